@@ -28,7 +28,7 @@ static struct error *run_explain(struct cli *cli)
     if (str_eq(path, "-") && isatty(STDIN_FILENO))
         print_message(cli, "hint", "paste the log, then press Ctrl-D on an empty line");
     struct explanation explanation;
-    TRY(explain_log(cli->arena, cli->catalog, path, &explanation));
+    TRY(explain_log(cli->arena, phrasebook_load(cli->arena, cli->catalog), path, &explanation));
     print_findings(cli, &explanation.findings, summarize(cli->arena, &explanation), NULL);
     return NULL;
 }

@@ -20,7 +20,7 @@ struct state {
 /* A state is named by where its row of `moves` starts. */
 struct anchors {
     unsigned char columns[256];
-    uint32_t width, rows, current;
+    uint32_t width, rows;
     uint32_t *moves;
     struct state *states;
 };
@@ -97,11 +97,11 @@ struct anchors *anchors_build(struct arena *arena, const struct patterns *patter
     return anchors;
 }
 
-void anchors_scan(struct anchors *anchors, const char *text, const char *end,
+void anchors_scan(const struct anchors *anchors, uint32_t *state, const char *text, const char *end,
                   struct anchor_listener listener)
 {
     const uint32_t *moves = anchors->moves;
-    uint32_t row = anchors->current;
+    uint32_t row = *state;
     while (text < end) {
         row = moves[row + anchors->columns[(unsigned char)*text++]];
         if (!(row & ENDS))
@@ -110,5 +110,5 @@ void anchors_scan(struct anchors *anchors, const char *text, const char *end,
         FOR_EACH (pattern, &state_at(anchors, row)->patterns)
             listener.found(listener.receiver, *pattern, text);
     }
-    anchors->current = row;
+    *state = row;
 }

@@ -13,6 +13,6 @@ struct anchor_listener {
 };
 
 struct anchors *anchors_build(struct arena *arena, const struct patterns *patterns);
-/* Goes on where the previous call stopped. */
-void anchors_scan(struct anchors *anchors, const char *text, const char *end,
+/* `state` starts at zero, and lets the next call go on where this one stops. */
+void anchors_scan(const struct anchors *anchors, uint32_t *state, const char *text, const char *end,
                   struct anchor_listener listener);

@@ -27,8 +27,8 @@ struct sighting {
 
 struct scan {
     struct arena *arena;
-    struct patterns patterns;
-    struct anchors *anchors;
+    const struct phrasebook *book;
+    uint32_t anchor_state;
     unsigned char *clue_counts; /* For each pattern. */
     struct match match;
     struct context_value context[FIELD_COUNT];
@@ -102,7 +102,7 @@ static struct sighting *add_sighting(struct scan *scan, const char *symptom, uin
 static void try_pattern(void *receiver, size_t index, const char *anchor_end)
 {
     struct scan *scan = receiver;
-    const struct pattern *pattern = &scan->patterns.items[index];
+    const struct pattern *pattern = &scan->book->patterns.items[index];
     if (scan->clue_counts[index] == MOST_CLUES_PER_PATTERN ||
         !pattern_match(pattern, anchor_end, &scan->match))
         return;
@@ -131,7 +131,7 @@ static void scan_up_to(struct scan *scan, size_t end)
 {
     char *text = scan->window + 1;
     text[scan->length] = '\0';
-    anchors_scan(scan->anchors, text + scan->scanned, text + end,
+    anchors_scan(scan->book->anchors, &scan->anchor_state, text + scan->scanned, text + end,
                  (struct anchor_listener){try_pattern, scan});
     scan->scanned = end;
 }
@@ -163,16 +163,14 @@ static struct clue complete_clue(const struct scan *scan, const struct sighting 
     return clue;
 }
 
-struct error *clues_read(struct arena *arena, struct catalog *catalog,
-                         const struct log_names *names, const char *path, struct clues *clues,
-                         size_t *lines)
+struct error *clues_read(struct arena *arena, const struct phrasebook *book, const char *path,
+                         struct clues *clues, size_t *lines)
 {
     struct scan *scan = ARENA_NEW(arena, struct scan);
     scan->arena = arena;
-    scan->patterns = catalog_patterns(arena, catalog);
-    scan->anchors = anchors_build(arena, &scan->patterns);
-    scan->clue_counts = arena_alloc(arena, scan->patterns.count);
-    scan->match.names = names;
+    scan->book = book;
+    scan->clue_counts = arena_alloc(arena, book->patterns.count);
+    scan->match.names = &book->names;
     TRY(log_read(arena, path, (struct log_sink){take_text, scan}, lines));
     scan_up_to(scan, scan->length);
     FOR_EACH (sighting, &scan->sightings)

@@ -13,6 +13,14 @@ struct clues {
     VEC_OF(struct clue);
 };
 
-MUST_CHECK struct error *clues_read(struct arena *arena, struct catalog *catalog,
-                                    const struct log_names *names, const char *path,
-                                    struct clues *clues, size_t *lines);
+/* The catalog's tables, ready to read any number of logs with. */
+struct phrasebook {
+    struct catalog *catalog;
+    struct log_names names;
+    struct diagnoses diagnoses;
+    struct patterns patterns;
+    const struct anchors *anchors;
+};
+
+MUST_CHECK struct error *clues_read(struct arena *arena, const struct phrasebook *book,
+                                    const char *path, struct clues *clues, size_t *lines);

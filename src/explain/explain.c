@@ -2,6 +2,7 @@
 #include "explain/explain.h"
 
 #include "catalog/names.h"
+#include "explain/anchors.h"
 #include "explain/lookups.h"
 
 #include <string.h>
@@ -202,19 +203,27 @@ static struct finding finding_of(struct arena *arena, const struct verdict *verd
     return finding;
 }
 
-struct error *explain_log(struct arena *arena, struct catalog *catalog, const char *path,
+const struct phrasebook *phrasebook_load(struct arena *arena, struct catalog *catalog)
+{
+    struct phrasebook *book = ARENA_NEW(arena, struct phrasebook);
+    *book = (struct phrasebook){.catalog = catalog,
+                                .names = catalog_log_names(arena, catalog),
+                                .diagnoses = catalog_diagnoses(arena, catalog),
+                                .patterns = catalog_patterns(arena, catalog)};
+    book->anchors = anchors_build(arena, &book->patterns);
+    return book;
+}
+
+struct error *explain_log(struct arena *arena, const struct phrasebook *book, const char *path,
                           struct explanation *explanation)
 {
     *explanation = (struct explanation){0};
-    struct log_names names = catalog_log_names(arena, catalog);
-    struct diagnoses diagnoses = catalog_diagnoses(arena, catalog);
     struct clues clues = {0};
-    TRY(clues_read(arena, catalog, &names, path, &clues, &explanation->lines));
-
-    const struct inquiry inquiry = {arena, catalog, &names, &clues};
+    TRY(clues_read(arena, book, path, &clues, &explanation->lines));
+    const struct inquiry inquiry = {arena, book->catalog, &book->names, &clues};
     struct verdicts verdicts = {0};
     FOR_EACH (clue, &clues) {
-        struct verdict verdict = judge(&inquiry, &diagnoses, clue);
+        struct verdict verdict = judge(&inquiry, &book->diagnoses, clue);
         if (verdict.diagnosis)
             merge(arena, &verdicts, &verdict);
     }

@@ -11,6 +11,8 @@ struct explanation {
     size_t lines;
 };
 
+const struct phrasebook *phrasebook_load(struct arena *arena, struct catalog *catalog);
+
 /* Reads `path`, or standard input for "-", once and in bounded memory. */
-MUST_CHECK struct error *explain_log(struct arena *arena, struct catalog *catalog, const char *path,
-                                     struct explanation *explanation);
+MUST_CHECK struct error *explain_log(struct arena *arena, const struct phrasebook *book,
+                                     const char *path, struct explanation *explanation);

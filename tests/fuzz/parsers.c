@@ -6,11 +6,13 @@
 #include "base/path.h"
 #include "elf/fatbin.h"
 #include "elf/ld_cache.h"
+#include "elf/symbols.h"
 #include "explain/explain.h"
 #include "host/host.h"
 #include "manifest/lock.h"
 #include "manifest/manifest.h"
 #include "manifest/pin.h"
+#include "pyenv/pyenv.h"
 #include "solve/solve.h"
 
 #include <fcntl.h>
@@ -21,6 +23,7 @@ struct input {
     struct context ctx;
     struct arena *arena;
     struct catalog *catalog;
+    const struct phrasebook *book;
     struct bytes bytes;
     const char *text;
 };
@@ -105,9 +108,39 @@ static void fuzz_repodata(struct input *input)
     catalog_close(catalog);
 }
 
+/* All that doctor asks of a file that it takes for loadable. */
 static void fuzz_elf(struct input *input)
 {
-    elf_parse(input->arena, input->bytes, &(struct elf_file){0});
+    struct elf_file file;
+    elf_parse(input->arena, input->bytes, &file);
+    if (file.state != ELF_LOADABLE)
+        return;
+    struct elf_imports imports = elf_imports(input->arena, &file);
+    FOR_EACH (import, &imports)
+        elf_satisfies(&file, import);
+    elf_keep_relocated(input->arena, &file, &imports);
+    for (size_t i = 0; i < file.symbol_count; i++)
+        if (elf_export_at(&file, i))
+            elf_exports(&file, elf_export_at(&file, i));
+    elf_has_version(&file, "GLIBC_2.2.5");
+    fatbin_read(input->arena, file.fatbin);
+}
+
+/* The one text stands for each file of an environment that is parsed. */
+static void fuzz_python(struct input *input)
+{
+    static const char *const files[] = {"torch/version.py",
+                                        "torchvision/version.py",
+                                        "tensorflow/python/platform/build_info.py",
+                                        "tensorflow-2.4.0.dist-info/RECORD",
+                                        "onnxruntime/capi/version_info.py",
+                                        "onnxruntime_gpu-1.18.0.dist-info/RECORD"};
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        as_file(input, path_join(input->arena, "venv/lib/python3.8/site-packages", files[i]));
+    struct pyenv env;
+    if (pyenv_read(&input->ctx, input->catalog,
+                   path_parent(input->arena, as_file(input, "venv/pyvenv.cfg")), &env))
+        pyenv_specs(input->arena, input->catalog, &env, &(struct specs){0}, &(struct notes){0});
 }
 
 static void fuzz_fatbin(struct input *input)
@@ -123,7 +156,30 @@ static void fuzz_ld_cache(struct input *input)
 static void fuzz_log(struct input *input)
 {
     error_ignore(
-        explain_log(input->arena, input->catalog, as_file(input, "log"), &(struct explanation){0}));
+        explain_log(input->arena, input->book, as_file(input, "log"), &(struct explanation){0}));
+}
+
+/* Loading the tables takes far longer than most inputs. They are renewed now and then, because the
+ * catalog's arena only grows. */
+static void lend_tables(struct input *input)
+{
+    enum { RUNS_PER_LOAD = 500 };
+    static struct arena arena;
+    static struct catalog *catalog;
+    static const struct phrasebook *book;
+    static unsigned runs;
+    if (runs++ % RUNS_PER_LOAD == 0) {
+        struct context ctx;
+        catalog_close(catalog);
+        arena_free(&arena);
+        book = NULL;
+        if (context_init(&ctx, &arena, environ) || catalog_open(&ctx, &catalog))
+            abort();
+    }
+    if (!book && str_eq(getenv("FUZZ_TARGET"), "log"))
+        book = phrasebook_load(&arena, catalog);
+    input->catalog = catalog;
+    input->book = book;
 }
 
 int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size);
@@ -137,19 +193,21 @@ int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size)
         {"specs", fuzz_specs},       {"gpu", fuzz_gpu},   {"dependencies", fuzz_dependencies},
         {"pin", fuzz_pin},           {"lock", fuzz_lock}, {"profile", fuzz_profile},
         {"repodata", fuzz_repodata}, {"elf", fuzz_elf},   {"fatbin", fuzz_fatbin},
-        {"ld-cache", fuzz_ld_cache}, {"log", fuzz_log}};
+        {"ld-cache", fuzz_ld_cache}, {"log", fuzz_log},   {"pyproject", fuzz_dependencies},
+        {"python", fuzz_python}};
     struct arena arena = {0};
     struct input input = {.arena = &arena,
                           .bytes = {data, size},
                           .text = str_slice(&arena, (const char *)data, size)};
-    if (context_init(&input.ctx, &arena, environ) || catalog_open(&input.ctx, &input.catalog))
+    lend_tables(&input);
+    if (context_init(&input.ctx, &arena, environ))
         abort();
     size_t chosen = 0;
     while (!str_eq(targets[chosen].name, env_get(&input.ctx.env, "FUZZ_TARGET")))
         if (++chosen == COUNT_OF(targets))
             abort();
     targets[chosen].run(&input);
-    catalog_close(input.catalog);
+
     arena_free(&arena);
     return 0;
 }

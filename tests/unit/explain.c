@@ -38,8 +38,8 @@ static void check(const struct log_case *expected, const char *log, bool with_fa
     cr_assert(descriptor_write(file, log, strlen(log)));
     struct arena scratch = {0};
     struct explanation answer;
-    ASSERT_OK(explain_log(&scratch, test_catalog(), str_format(&scratch, "/proc/self/fd/%d", file),
-                          &answer));
+    ASSERT_OK(explain_log(&scratch, phrasebook_load(&scratch, test_catalog()),
+                          str_format(&scratch, "/proc/self/fd/%d", file), &answer));
     struct strlist codes = {0}, texts = {0};
     FOR_EACH (finding, &answer.findings) {
         strlist_push(&scratch, &codes,
