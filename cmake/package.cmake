@@ -32,7 +32,7 @@ set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXE
     GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
 
 if(CUDAENV_BUNDLE)
-  target_sources(cudaenv-fetch PRIVATE cmake/system_certificates.c)
+  target_sources(cudaenv-fetch PRIVATE src/fetch/system_certificates.c)
   install(CODE "
     execute_process(
       COMMAND [[${PROJECT_SOURCE_DIR}/scripts/package-libraries]] [[${CUDAENV_BUNDLE}]]

@@ -1,6 +1,7 @@
 #include "base/arena.h"
 
 #include <stdalign.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,6 +18,13 @@ struct arena_block {
     alignas(max_align_t) char bytes[];
 };
 
+void out_of_memory(void)
+{
+    enum { SYSTEM_FAILED = 3 };
+    (void)fputs("error: out of memory\n", stderr);
+    _Exit(SYSTEM_FAILED);
+}
+
 void *arena_alloc(struct arena *arena, size_t size)
 {
     size = size ? (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT : ALIGNMENT;
@@ -25,7 +33,7 @@ void *arena_alloc(struct arena *arena, size_t size)
         size_t block_size = size > BLOCK_BYTES ? size : BLOCK_BYTES;
         block = malloc(sizeof *block + block_size);
         if (!block)
-            abort();
+            out_of_memory();
         *block = (struct arena_block){.older = arena->newest, .size = block_size};
         arena->newest = block;
     }

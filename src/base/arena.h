@@ -1,4 +1,4 @@
-/* One arena owns all of a command's memory. Running out of memory aborts. */
+/* One arena owns all of a command's memory. */
 #pragma once
 
 #include <stdbool.h>
@@ -13,6 +13,8 @@ struct arena {
 /* Returns zeroed memory, aligned for any type. */
 __attribute__((returns_nonnull)) void *arena_alloc(struct arena *arena, size_t size);
 void arena_free(struct arena *arena);
+/* Says so and exits as for any failure of the system. Every write is safe to interrupt. */
+_Noreturn void out_of_memory(void);
 
 #define ARENA_NEW(arena, type) ((type *)arena_alloc((arena), sizeof(type)))
 #define ARENA_ARRAY(arena, type, count) ((type *)arena_alloc((arena), sizeof(type) * (count)))

@@ -17,3 +17,10 @@ const char *demangle(struct arena *arena, const char *symbol)
     free(plain);
     return name;
 }
+
+const char *demangle_briefly(struct arena *arena, const char *symbol)
+{
+    static const char long_string[] =
+        "basic_string<char, std::char_traits<char>, std::allocator<char> >";
+    return str_printable(arena, str_replace(arena, demangle(arena, symbol), long_string, "string"));
+}

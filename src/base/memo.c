@@ -3,6 +3,7 @@
 #include "base/memo.h"
 
 #include "base/file.h"
+#include "base/hash.h"
 #include "base/path.h"
 
 #include <errno.h>

@@ -78,6 +78,12 @@ bool path_is_dir(const char *path)
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+bool path_is_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 bool path_is_program(const char *path)
 {
     return access(path, X_OK) == 0 && !path_is_dir(path);
@@ -103,6 +109,17 @@ const char *path_first(struct arena *arena, const char *dir, const char *names)
             return path;
     }
     return NULL;
+}
+
+const char *path_find_above(struct arena *arena, const char *dir, const char *name)
+{
+    for (;; dir = path_parent(arena, dir)) {
+        const char *path = path_join(arena, dir, name);
+        if (path_is_file(path))
+            return path;
+        if (str_eq(dir, "/"))
+            return NULL;
+    }
 }
 
 const char *path_search(struct arena *arena, const char *list, const char *name)
@@ -157,4 +174,14 @@ struct strlist dir_glob_with(struct arena *arena, const char *dir, const char *p
 struct strlist dir_glob(struct arena *arena, const char *dir, const char *pattern)
 {
     return dir_glob_with(arena, dir, pattern, NULL, NULL);
+}
+
+void dir_glob_each(struct arena *arena, const char *dir, const char *patterns,
+                   struct strlist *paths)
+{
+    struct strlist list = str_split(arena, patterns, " ");
+    FOR_EACH (pattern, &list) {
+        struct strlist matches = dir_glob(arena, dir, *pattern);
+        strlist_extend(arena, paths, &matches);
+    }
 }

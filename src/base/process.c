@@ -1,5 +1,6 @@
 #include "base/process.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 
 #include <errno.h>
@@ -12,13 +13,6 @@
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
-
-static long long now_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1000LL + now.tv_nsec / 1000000;
-}
 
 /* A file in memory, so that a child that does not read cannot block us. */
 static int open_input(const char *input)
@@ -76,11 +70,11 @@ static bool drain(struct pollfd pipes[2], struct buf texts[2], int wait_ms)
 static void supervise(pid_t child, int timeout_s, struct pollfd pipes[2], struct buf texts[2],
                       struct process_result *result)
 {
-    long long deadline = now_ms() + timeout_s * 1000LL;
+    long long deadline = clock_ms() + timeout_s * 1000LL;
     int status = 0;
     pid_t ended;
     for (long pause_ns = 20000; (ended = waitpid(child, &status, WNOHANG)) == 0;) {
-        if (timeout_s && now_ms() >= deadline) {
+        if (timeout_s && clock_ms() >= deadline) {
             /* Not waited for: a process stuck inside the GPU driver may never die. */
             kill(child, SIGKILL);
             *result = (struct process_result){.end = PROCESS_TIMED_OUT, .code = timeout_s};

@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <fnmatch.h>
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,7 +21,7 @@ char *str_vformat(struct arena *arena, const char *format, va_list args)
     char *formatted = NULL;
     int length = vasprintf(&formatted, format, args);
     if (length < 0)
-        abort();
+        out_of_memory();
     char *text = str_slice(arena, formatted, (size_t)length);
     free(formatted);
     return text;
@@ -150,47 +149,6 @@ const char *str_printable(struct arena *arena, const char *text)
     return text[length] ? str_format(arena, "%s...", shown) : shown;
 }
 
-enum { LONGEST_TYPO = 40 };
-
-/* Edits that turn one word into the other; swapping two neighbours counts as one. */
-static int edit_distance(const char *left, size_t rows, const char *right, size_t columns)
-{
-    int cost[LONGEST_TYPO + 1][LONGEST_TYPO + 1] = {{0}};
-    for (size_t i = 0; i <= rows; i++) {
-        for (size_t j = 0; j <= columns; j++) {
-            if (!i || !j) {
-                cost[i][j] = (int)(i + j);
-                continue;
-            }
-            int best = cost[i - 1][j - 1] + (left[i - 1] != right[j - 1]);
-            int gap = (cost[i - 1][j] < cost[i][j - 1] ? cost[i - 1][j] : cost[i][j - 1]) + 1;
-            best = gap < best ? gap : best;
-            if (i > 1 && j > 1 && left[i - 1] == right[j - 2] && left[i - 2] == right[j - 1] &&
-                cost[i - 2][j - 2] + 1 < best)
-                best = cost[i - 2][j - 2] + 1;
-            cost[i][j] = best;
-        }
-    }
-    return cost[rows][columns];
-}
-
-const char *str_closest(const char *typed, const struct strlist *candidates)
-{
-    size_t length = strlen(typed);
-    const char *closest = NULL;
-    int limit = length < 5 ? 2 : 3;
-    FOR_EACH (candidate, candidates) {
-        if (length > LONGEST_TYPO || strlen(*candidate) > LONGEST_TYPO)
-            continue;
-        int distance = edit_distance(typed, length, *candidate, strlen(*candidate));
-        if (distance < limit) {
-            limit = distance;
-            closest = *candidate;
-        }
-    }
-    return closest;
-}
-
 struct strlist strlist_of(struct arena *arena, ...)
 {
     struct strlist list = {0};
@@ -305,35 +263,4 @@ void buf_format(struct buf *buf, const char *format, ...)
 const char *buf_text(const struct buf *buf)
 {
     return buf->data ? buf->data : "";
-}
-
-const char *sh_quote(struct arena *arena, const char *word)
-{
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-                                "0123456789_-+.,:/@=";
-    /* zsh expands a word that starts with "=". */
-    if (*word && *word != '=' && !word[strspn(word, plain)])
-        return word;
-    return str_format(arena, "'%s'", str_replace(arena, word, "'", "'\\''"));
-}
-
-const char *sh_join(struct arena *arena, const struct strlist *words)
-{
-    struct strlist quoted = {0};
-    FOR_EACH (word, words)
-        strlist_push(arena, &quoted, sh_quote(arena, *word));
-    return strlist_join(arena, &quoted, " ");
-}
-
-uint64_t content_hash(uint64_t hash, const void *bytes, size_t length)
-{
-    hash = hash ? hash : 0xcbf29ce484222325U; /* FNV-1a */
-    for (size_t i = 0; i < length; i++)
-        hash = (hash ^ ((const unsigned char *)bytes)[i]) * 0x100000001b3U;
-    return hash;
-}
-
-const char *content_name(struct arena *arena, const void *bytes, size_t length)
-{
-    return str_format(arena, "%016" PRIx64, content_hash(0, bytes, length));
 }

@@ -49,8 +49,6 @@ struct strlist str_fields(struct arena *arena, const char *text, char separator)
 
 /* Untrusted text made fit for a message: shortened, with control characters replaced. */
 const char *str_printable(struct arena *arena, const char *text);
-/* The candidate that `typed` is most likely a typo of, or NULL if none is close. */
-const char *str_closest(const char *typed, const struct strlist *candidates);
 
 /* A list from its NULL-terminated arguments. */
 __attribute__((sentinel)) struct strlist strlist_of(struct arena *arena, ...);
@@ -72,13 +70,3 @@ void buf_add_bytes(struct buf *buf, const void *bytes, size_t length);
 PRINTF_LIKE(2) void buf_format(struct buf *buf, const char *format, ...);
 /* Never NULL. */
 const char *buf_text(const struct buf *buf);
-
-/* `word` as one word of sh, quoted only if it needs to be. */
-const char *sh_quote(struct arena *arena, const char *word);
-/* The words, each quoted, as one command line. */
-const char *sh_join(struct arena *arena, const struct strlist *words);
-
-/* 16 hexadecimal digits that name some content. Not proof against an adversary. */
-const char *content_name(struct arena *arena, const void *bytes, size_t length);
-/* The number behind that name. Pass 0 to start, or an earlier result to go on. */
-uint64_t content_hash(uint64_t hash, const void *bytes, size_t length);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "catalog/db.h"
+#include "model/host.h"
 #include "model/spec.h"
 #include "model/version.h"
 
@@ -72,6 +73,7 @@ struct sonames {
 };
 
 struct known_break {
+    const char *name;
     struct range cuda, gcc, glibc;
     const char *arch, *effect, *problem, *cure;
     bool refuses;
@@ -90,6 +92,16 @@ struct architecture {
 
 struct architectures {
     VEC_OF(struct architecture);
+};
+
+struct nvcc_option {
+    const char *name;
+    const char *since, *removed_by; /* The oldest CUDA known to have it, and to have dropped it. */
+    bool since_is_first;            /* No older CUDA has it. */
+};
+
+struct nvcc_options {
+    VEC_OF(struct nvcc_option);
 };
 
 /* A series of GCC or Python. */
@@ -112,6 +124,7 @@ const struct companions *catalog_companions(struct catalog *catalog);
 const struct sonames *catalog_sonames(struct catalog *catalog);
 const struct known_breaks *catalog_breaks(struct catalog *catalog);
 const struct architectures *catalog_architectures(struct catalog *catalog);
+const struct nvcc_options *catalog_nvcc_options(struct catalog *catalog);
 const struct series_list *catalog_series(struct catalog *catalog, enum package gcc_or_python);
 
 /* These give NULL for what the catalog lacks. */
@@ -126,7 +139,29 @@ const char *catalog_soname(struct catalog *catalog, const char *library, const c
 /* The container image of a minor release. */
 const char *catalog_image(struct catalog *catalog, const char *series);
 /* The oldest CUDA known to have this nvcc option. */
-const char *catalog_nvcc_option_since(struct catalog *catalog, const char *option);
+const char *catalog_nvcc_option_since(struct catalog *catalog, const char *name);
+const struct build *catalog_build(struct catalog *catalog, enum package framework,
+                                  const char *version, const char *name);
+/* An option that the build's extension builder passes, and that this nvcc is too old for. */
+const char *catalog_option_lacked(struct catalog *catalog, const struct build *build,
+                                  const char *series);
+/* The oldest listed GCC whose libstdc++ has a version such as "GLIBCXX_3.4.30" or "CXXABI_1.3.8".
+ * `is_first` is false if the version is older than the whole list. */
+const char *catalog_libstdcxx_gcc(struct catalog *catalog, const char *symbol_version,
+                                  bool *is_first);
+/* The newest CUDA, as major.minor, that a driver fully supports: what nvidia-smi shows. NULL if
+ * the driver is older than the whole catalog. */
+const char *catalog_driver_cuda(struct catalog *catalog, const char *driver);
+
+/* Whether the catalog pairs a release of torchvision or torchaudio with this one of torch. */
+bool catalog_companion_pairs(struct catalog *catalog, enum package companion, const char *version,
+                             const char *torch);
+/* The GPU target that the most toolkits have. */
+int catalog_commonest_target(struct catalog *catalog);
+/* The GPUs whose name holds `part`, oldest first. */
+struct gpus catalog_gpus_named(struct catalog *catalog, const char *part);
+/* Zero if the catalog lacks these four hexadecimal digits. */
+int catalog_sm_of_device(struct catalog *catalog, const char *pci_id);
 
 /* What a library built with this CUDA serves: its whole major ("12.x") if that has minor-version
  * compatibility, else only its minor ("10.2"). */

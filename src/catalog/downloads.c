@@ -1,11 +1,6 @@
 #include "catalog/downloads.h"
 
-#include "catalog/internal.h"
-
-static const char *value_of(const char *cell)
-{
-    return str_eq(cell, "-") ? NULL : cell;
-}
+#include "catalog/row.h"
 
 static const char *first_cell(struct rows rows)
 {
@@ -68,7 +63,7 @@ const struct single_file *catalog_single_file(struct catalog *catalog, enum pack
             continue;
         struct single_file *file = ARENA_NEW(catalog->arena, struct single_file);
         *file = (struct single_file){str_replace(catalog->arena, cells[3], "{arch}", arch),
-                                     cells[4], value_of(cells[5]), value_of(cells[6])};
+                                     cells[4], cell_value(cells[5]), cell_value(cells[6])};
         return file;
     }
     return NULL;
@@ -87,8 +82,8 @@ const struct conda_packages *catalog_conda_packages(struct catalog *catalog, enu
         if (cuda ? !range_holds(range, cuda) : range.high != NULL)
             continue;
         struct conda_packages *packages = ARENA_NEW(catalog->arena, struct conda_packages);
-        *packages = (struct conda_packages){cells[1], value_of(cells[2]), value_of(cells[3]),
-                                            value_of(cells[4]), str_eq(cells[5], "yes")};
+        *packages = (struct conda_packages){cells[1], cell_value(cells[2]), cell_value(cells[3]),
+                                            cell_value(cells[4]), str_eq(cells[5], "yes")};
         return packages;
     }
     return NULL;

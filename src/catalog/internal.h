@@ -24,7 +24,7 @@ struct catalog {
     struct known_breaks breaks;
     struct architectures architectures;
     struct series_list gcc, python;
-    struct rows nvcc_options;
+    struct nvcc_options nvcc_options;
 };
 
 void statement_finalize(sqlite3_stmt **statement);

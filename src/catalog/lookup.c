@@ -1,4 +1,4 @@
-/* Single facts, looked up in the rows that catalog.c reads. */
+/* Single facts, looked up in the catalog's rows. */
 #include "catalog/internal.h"
 
 const struct cuda_release *catalog_first_cuda(struct catalog *catalog, const char *prefix)
@@ -44,16 +44,84 @@ const char *catalog_image(struct catalog *catalog, const char *series)
     return rows.count ? rows.items[0][0] : NULL;
 }
 
-const char *catalog_nvcc_option_since(struct catalog *catalog, const char *option)
+const char *catalog_nvcc_option_since(struct catalog *catalog, const char *name)
 {
-    if (!catalog->nvcc_options.count)
-        catalog->nvcc_options = catalog_query(
-            catalog,
-            "SELECT option, nullif(coalesce(introduced, present_in), '-') FROM nvcc_options", NULL);
-    FOR_EACH (row, &catalog->nvcc_options)
-        if (str_eq((*row)[0], option))
-            return (*row)[1];
+    FOR_EACH (option, catalog_nvcc_options(catalog))
+        if (str_eq(option->name, name))
+            return option->since;
     return NULL;
+}
+
+const char *catalog_driver_cuda(struct catalog *catalog, const char *driver)
+{
+    const char *series = NULL;
+    FOR_EACH (release, catalog_cuda(catalog))
+        if (release->driver && version_part(release->driver, 0) <= version_part(driver, 0))
+            series = release->series;
+    return series;
+}
+
+bool catalog_companion_pairs(struct catalog *catalog, enum package companion, const char *version,
+                             const char *torch)
+{
+    const struct companions *companions = catalog_companions(catalog);
+    FOR_EACH (row, companions)
+        if (row->package == companion && version_compare(row->version, version) == 0 &&
+            version_compare(row->torch, torch) == 0)
+            return true;
+    return false;
+}
+
+const char *catalog_libstdcxx_gcc(struct catalog *catalog, const char *symbol_version,
+                                  bool *is_first)
+{
+    bool is_abi = str_starts(symbol_version, "CXXABI_");
+    const char *needed = is_abi || str_starts(symbol_version, "GLIBCXX_")
+                             ? str_after(symbol_version, "_")
+                             : NULL,
+               *gcc = NULL;
+    struct rows rows = catalog_query(catalog, "SELECT gcc, glibcxx, cxxabi FROM libstdcxx", NULL);
+    *is_first = false;
+    FOR_EACH (row, &rows) {
+        const char *provided = (*row)[1 + is_abi];
+        if (!version_valid(needed) || !version_valid(provided))
+            continue;
+        int order = version_compare(provided, needed);
+        *is_first = *is_first || order <= 0;
+        if (order >= 0 && (!gcc || version_compare((*row)[0], gcc) < 0))
+            gcc = (*row)[0];
+    }
+    return gcc ? version_cut(catalog->arena, gcc, 2) : NULL;
+}
+
+int catalog_commonest_target(struct catalog *catalog)
+{
+    int commonest = 0, most = 0;
+    FOR_EACH (kind, catalog_architectures(catalog)) {
+        int toolkits = 0;
+        FOR_EACH (release, catalog_cuda(catalog))
+            toolkits += sm_list_has(&release->sm, kind->sm);
+        commonest = toolkits >= most ? kind->sm : commonest;
+        most = toolkits > most ? toolkits : most;
+    }
+    return commonest;
+}
+
+struct gpus catalog_gpus_named(struct catalog *catalog, const char *part)
+{
+    struct gpus gpus = {0};
+    struct rows rows = catalog_query(
+        catalog, "SELECT name, sm FROM gpus WHERE instr(name, ?1) ORDER BY sm + 0, name", part);
+    FOR_EACH (row, &rows)
+        VEC_PUSH(catalog->arena, &gpus, (struct gpu){(*row)[0], sm_parse((*row)[1])});
+    return gpus;
+}
+
+int catalog_sm_of_device(struct catalog *catalog, const char *pci_id)
+{
+    struct rows rows =
+        catalog_query(catalog, "SELECT sm FROM gpus WHERE instr(pci_ids, ?1)", pci_id);
+    return rows.count ? sm_parse(rows.items[0][0]) : 0;
 }
 
 bool catalog_minors_mix(struct catalog *catalog, const char *cuda)

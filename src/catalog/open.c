@@ -2,6 +2,7 @@
  * with this program's own schema, so no other release's database is ever queried. */
 #include "base/embedded.h"
 #include "base/file.h"
+#include "base/hash.h"
 #include "base/json.h"
 #include "base/path.h"
 #include "catalog/downloads.h"

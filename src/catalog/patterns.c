@@ -1,4 +1,5 @@
 #include "catalog/patterns.h"
+#include "catalog/row.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -162,11 +163,6 @@ const char *wording_fill(const char *wording, const struct fields *fields, struc
     }
 }
 
-static const char *or_null(const char *cell)
-{
-    return str_eq(cell, "-") ? NULL : cell;
-}
-
 struct patterns catalog_patterns(struct arena *arena, struct catalog *catalog)
 {
     struct patterns all = {0};
@@ -176,7 +172,7 @@ struct patterns catalog_patterns(struct arena *arena, struct catalog *catalog)
         struct pattern pattern = {.symptom = str_eq(cell[0], "context") ? NULL : cell[0]};
         /* The compiler has checked both cells. */
         pattern_parse(arena, cell[1], &pattern);
-        fields_parse(arena, or_null(cell[2]), &pattern.given);
+        fields_parse(arena, cell_value(cell[2]), &pattern.given);
         VEC_PUSH(arena, &all, pattern);
     }
     return all;
@@ -192,9 +188,10 @@ struct diagnoses catalog_diagnoses(struct arena *arena, struct catalog *catalog)
     FOR_EACH (row, &rows) {
         const char **cell = *row;
         VEC_PUSH(arena, &all,
-                 (struct diagnosis){cell[0], cell[1], or_null(cell[2]), str_eq(cell[3], "warning"),
-                                    (int)version_part(cell[4], 0), or_null(cell[5]),
-                                    or_null(cell[6]), or_null(cell[7]), or_null(cell[8])});
+                 (struct diagnosis){cell[0], cell[1], cell_value(cell[2]),
+                                    str_eq(cell[3], "warning"), (int)version_part(cell[4], 0),
+                                    cell_value(cell[5]), cell_value(cell[6]), cell_value(cell[7]),
+                                    cell_value(cell[8])});
     }
     return all;
 }
@@ -208,9 +205,9 @@ struct log_names catalog_log_names(struct arena *arena, struct catalog *catalog)
                                      NULL);
     FOR_EACH (row, &rows) {
         const char **cell = *row;
-        VEC_PUSH(
-            arena, &all,
-            (struct log_name){cell[0], cell[1], cell[2], or_null(cell[3]), str_eq(cell[4], "yes")});
+        VEC_PUSH(arena, &all,
+                 (struct log_name){cell[0], cell[1], cell[2], cell_value(cell[3]),
+                                   str_eq(cell[4], "yes")});
     }
     return all;
 }

@@ -1,5 +1,7 @@
 #include "cli/answer.h"
 
+#include "base/quote.h"
+#include "cli/hosts.h"
 #include "cli/print.h"
 
 enum { MOST_REFUSAL_LINES = 8 };
@@ -66,9 +68,18 @@ void print_refusal(const struct cli *cli, const struct refusal *refusal)
         print_message(cli, "hint", "%s", hints.items[i]);
 }
 
+json_t *notes_json(const struct notes *notes)
+{
+    json_t *list = json_array();
+    FOR_EACH (note, notes)
+        json_array_append_new(list,
+                              json_record("code", note->code, "message", note->message, NULL));
+    return list;
+}
+
 json_t *stack_json(const struct cli *cli, const struct stack *stack)
 {
-    json_t *packages = json_array(), *notes = json_array(), *install = json_array();
+    json_t *packages = json_array(), *install = json_array();
     FOR_EACH (item, &stack->packages) {
         json_t *package = json_record("name", package_name(item->package), "version", item->version,
                                       "build", item->build, NULL);
@@ -77,15 +88,13 @@ json_t *stack_json(const struct cli *cli, const struct stack *stack)
                             json_text(item->installation ? item->installation->path : NULL));
         json_array_append_new(packages, package);
     }
-    FOR_EACH (note, &stack->notes)
-        json_array_append_new(notes,
-                              json_record("code", note->code, "message", note->message, NULL));
+
     FOR_EACH (command, &stack->pip)
         json_array_append_new(install, json_text(pip_command_text(cli->arena, command)));
     return json_pack(
         "{sbsosososo}", "ok", true, "packages", packages, "needs",
         json_record("driver", stack->driver, "driver_minimum", stack->driver_minimum, NULL),
-        "notes", notes, "install", install);
+        "notes", notes_json(&stack->notes), "install", install);
 }
 
 void print_packages(const struct cli *cli, const struct stack *stack)

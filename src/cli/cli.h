@@ -81,5 +81,3 @@ struct cli_options {
 };
 
 struct cli_options command_options(struct arena *arena, const struct command *command);
-void help_print_overview(void);
-void help_print_command(struct arena *arena, const struct command *command);

@@ -41,18 +41,16 @@ struct picture {
 
 static void print_picture_json(const struct cli *cli, const struct picture *now)
 {
-    json_t *frameworks = json_array(), *notes = json_array();
+    json_t *frameworks = json_array();
     FOR_EACH (framework, &now->python.frameworks)
         json_array_append_new(frameworks,
                               json_record("name", package_name(framework->package), "version",
                                           framework->version, "cuda", framework->cuda, NULL));
-    FOR_EACH (note, &now->notes)
-        json_array_append_new(notes,
-                              json_record("code", note->code, "message", note->message, NULL));
+
     json_t *report = json_pack("{sbsbsosososo}", "ok", true, "active", now->active, "specs",
                                json_texts(&now->activation.specs), "packages",
                                now->activation.packages ? now->activation.packages : json_array(),
-                               "frameworks", frameworks, "notes", notes);
+                               "frameworks", frameworks, "notes", notes_json(&now->notes));
     json_object_update(report, json_record("chosen_by", now->activation.origin, "shim",
                                            now->shim.dir, "toolkit_cuda", now->shim.cuda, "driver",
                                            now->driver, "driver_cuda", now->driver_cuda, NULL));
@@ -99,7 +97,7 @@ static struct error *run_current(struct cli *cli)
 {
     struct picture now = {.active = env_value(&cli->ctx->env, "CUDAENV_ACTIVATION"),
                           .driver = host_detect(cli->ctx, cli->catalog).driver};
-    now.driver_cuda = now.driver ? driver_cuda(cli->catalog, now.driver) : NULL;
+    now.driver_cuda = now.driver ? catalog_driver_cuda(cli->catalog, now.driver) : NULL;
     bool has_python = pyenv_read_active(cli->ctx, cli->catalog, &now.python);
     if (!has_python)
         now.python = (struct pyenv){0};

@@ -1,6 +1,6 @@
 #include "cli/findings.h"
+#include "cli/hosts.h"
 #include "cli/print.h"
-#include "cli/request.h"
 #include "doctor/doctor.h"
 
 static json_t *binary_json(const struct binary_summary *binary)

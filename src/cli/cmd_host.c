@@ -1,6 +1,5 @@
 #include "cli/print.h"
 #include "host/host.h"
-#include "solve/rules.h"
 
 static struct error *run_host(struct cli *cli)
 {
@@ -10,7 +9,7 @@ static struct error *run_host(struct cli *cli)
         print_json(cli, host_to_profile(&host));
         return NULL;
     }
-    const char *cuda = host.driver ? driver_cuda(cli->catalog, host.driver) : NULL;
+    const char *cuda = host.driver ? catalog_driver_cuda(cli->catalog, host.driver) : NULL;
     print("driver  %s%s\n", host.driver ? host.driver : "none",
           cuda ? str_format(arena, " (for CUDA up to %s)", cuda) : "");
     FOR_EACH (gpu, &host.gpus)

@@ -1,4 +1,5 @@
 #include "base/path.h"
+#include "base/quote.h"
 #include "cli/listing.h"
 #include "cli/print.h"
 #include "store/store.h"

@@ -1,7 +1,7 @@
 #include "cli/answer.h"
 #include "cli/formats.h"
 #include "cli/print.h"
-#include "solve/rules.h"
+#include "cli/request.h"
 
 static const struct cli_option options[] = {
     {.name = "--installed", .help = "choose only among what is on disk"},

@@ -1,4 +1,5 @@
 #include "base/env.h"
+#include "base/quote.h"
 #include "cli/install.h"
 #include "cli/print.h"
 #include "ops/uninstall.h"

@@ -32,8 +32,9 @@ static void offer_versions(struct offers *offers, const char *stem, enum package
     bool whole = str_matches_any("*.*.*", offers->word + strlen(stem));
     FOR_EACH (version, &versions)
         offer(offers, stem,
-              whole ? *version
-                    : version_cut(offers->arena, *version, package == PACKAGE_GCC ? 1 : 2));
+              whole                    ? *version
+              : package == PACKAGE_GCC ? gcc_series(offers->arena, *version)
+                                       : version_cut(offers->arena, *version, 2));
 }
 
 static void offer_specs(struct offers *offers)

@@ -1,5 +1,6 @@
 #include "cli/formats.h"
 
+#include "base/quote.h"
 #include "catalog/downloads.h"
 #include "cli/print.h"
 
@@ -63,7 +64,7 @@ static struct strlist conda_specs(const struct cli *cli, const struct stack *sta
                             str_replace(arena, packages->selector, "{series}", cuda));
         strlist_push(arena, &specs,
                      item->package == PACKAGE_GCC
-                         ? str_format(arena, "gxx=%s", version_cut(arena, item->version, 1))
+                         ? str_format(arena, "gxx=%s", gcc_series(arena, item->version))
                          : str_format(arena, "%s=%s", package_name(item->package),
                                       version_cut(arena, item->version, 2)));
     }

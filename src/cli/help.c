@@ -36,19 +36,17 @@ const char *option_help(struct arena *arena, const struct cli_option *option)
                       option->repeatable ? " (repeatable)" : "");
 }
 
-void help_print_overview(void)
+void help_print_overview(struct arena *arena)
 {
-    struct arena arena = {0};
     print("cudaenv finds CUDA versions that work together, and switches to them.\n\n"
           "Usage: cudaenv COMMAND [OPTION...]\n");
     for (enum section section = 0; section < SECTION_COUNT; section++) {
-        struct command_list listed = section_commands(&arena, section);
+        struct command_list listed = section_commands(arena, section);
         print("\n%s:\n", section_titles[section]);
         FOR_EACH (command, &listed)
             print("  %-12s %s\n", (*command)->name, (*command)->summary);
     }
     print("\nTry `cudaenv solve torch=2.4`, or `cudaenv COMMAND --help`.\n");
-    arena_free(&arena);
 }
 
 void help_print_command(struct arena *arena, const struct command *command)

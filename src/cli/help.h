@@ -1,4 +1,4 @@
-/* The wording that --help and the manual share. */
+/* --help, and the wording that it shares with the manual. */
 #pragma once
 
 #include "cli/cli.h"
@@ -15,3 +15,6 @@ const char *command_usage(struct arena *arena, const struct command *command);
 /* "-r, --requirement FILE" */
 const char *option_usage(struct arena *arena, const struct cli_option *option);
 const char *option_help(struct arena *arena, const struct cli_option *option);
+
+void help_print_overview(struct arena *arena);
+void help_print_command(struct arena *arena, const struct command *command);

@@ -1,6 +1,6 @@
-/* The host flags. */
+#include "cli/hosts.h"
+
 #include "base/path.h"
-#include "cli/request.h"
 #include "host/host.h"
 
 const struct cli_option host_options[] = {

@@ -1,7 +1,7 @@
 #include "cli/install.h"
 
 #include "cli/answer.h"
-#include "ops/install_source.h"
+#include "install/source.h"
 #include "store/managed.h"
 
 #include <stdio.h>
@@ -51,15 +51,8 @@ struct error *cli_plan(struct cli *cli, struct installer *installer,
     if (!stack && !specs_name(specs, PACKAGE_GCC))
         return error_new(cli->arena, ERROR_INPUT, "cudaenv does not install Python");
     if (stack)
-        FOR_EACH (note, &asked->notes)
-            VEC_PUSH(cli->arena, &installer->notes, *note);
+        notes_extend(cli->arena, &installer->notes, &asked->notes);
     return install_plan(installer, &asked->request, stack, plan);
-}
-
-static void add_notes(struct arena *arena, struct notes *all, const struct notes *more)
-{
-    FOR_EACH (note, more)
-        notes_add(arena, all, note->code, "%s", note->message);
 }
 
 struct notes plan_notes(const struct installer *installer, const struct install_plan *plan)
@@ -68,10 +61,10 @@ struct notes plan_notes(const struct installer *installer, const struct install_
     struct notes notes = {0};
     /* `use` prints the solver's notes itself. */
     if (plan->stack && installer->goal != GOAL_USE)
-        add_notes(arena, &notes, &plan->stack->notes);
-    add_notes(arena, &notes, &installer->notes);
+        notes_extend(arena, &notes, &plan->stack->notes);
+    notes_extend(arena, &notes, &installer->notes);
     FOR_EACH (step, &plan->steps)
-        add_notes(arena, &notes, &step->notes);
+        notes_extend(arena, &notes, &step->notes);
     return notes;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/request.h"
-#include "ops/install.h"
+#include "install/install.h"
 
 /* --from, --yes and --minimal. */
 extern const struct cli_option install_options[];

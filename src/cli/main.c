@@ -1,6 +1,8 @@
 #include "base/env.h"
 #include "base/memo.h"
+#include "base/typo.h"
 #include "cli/cli.h"
+#include "cli/help.h"
 #include "cli/hook.h"
 #include "cli/print.h"
 
@@ -31,7 +33,7 @@ static struct error *find_command(struct cli *cli, const char *name)
     }
     struct error *error =
         error_new(cli->arena, ERROR_INPUT, "unknown command '%s'", str_printable(cli->arena, name));
-    const char *closest = str_closest(name, &names);
+    const char *closest = typo_closest(name, &names);
     return closest ? error_hint(cli->arena, error, "did you mean %s?", closest)
                    : error_hint(cli->arena, error, "see cudaenv --help");
 }
@@ -58,7 +60,7 @@ static struct error *dispatch(struct cli *cli, struct strlist arguments)
         arguments.count--;
     }
     if (!arguments.count) {
-        help_print_overview();
+        help_print_overview(cli->arena);
         cli->status = wants_help ? 0 : ERROR_INPUT;
         return NULL;
     }

@@ -1,3 +1,4 @@
+#include "base/typo.h"
 #include "cli/cli.h"
 
 #include <string.h>
@@ -35,7 +36,7 @@ static struct error *find_option(const struct cli *cli, const char *name,
     struct error *error =
         misuse(cli, str_format(cli->arena, "%s has no option %s", cli->command->name,
                                str_printable(cli->arena, name)));
-    const char *closest = str_closest(name, &names);
+    const char *closest = typo_closest(name, &names);
     return closest ? error_hint(cli->arena, error, "did you mean %s?", closest) : error;
 }
 

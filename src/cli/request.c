@@ -113,7 +113,6 @@ struct stack *cli_solve(struct cli *cli, const struct cli_request *asked)
         cli->status = ERROR_REFUSED;
         return NULL;
     }
-    FOR_EACH (note, &asked->notes)
-        VEC_PUSH(cli->arena, &stack->notes, *note);
+    notes_extend(cli->arena, &stack->notes, &asked->notes);
     return stack;
 }

@@ -1,6 +1,7 @@
 #include "cli/switching.h"
 
 #include "base/path.h"
+#include "cli/answer.h"
 #include "cli/install.h"
 #include "cli/print.h"
 #include "store/store.h"

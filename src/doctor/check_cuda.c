@@ -23,9 +23,9 @@ static struct expectation expected_cuda(const struct subject *subject)
     const struct object *witness = NULL;
     FOR_EACH (entry, &subject->scope) {
         struct range own = object_cuda_sonames(doctor, entry->object);
-        if (!own.low || !cuda_ranges_overlap(expected.cuda, own))
+        if (!own.low || !ranges_overlap(expected.cuda, own))
             continue;
-        struct range narrower = cuda_ranges_meet(expected.cuda, own);
+        struct range narrower = ranges_meet(expected.cuda, own);
         if (narrower.low != expected.cuda.low || narrower.high != expected.cuda.high)
             witness = entry->object;
         expected.cuda = narrower;
@@ -39,8 +39,8 @@ static struct expectation expected_cuda(const struct subject *subject)
 
 static bool disagrees(struct doctor *doctor, struct range expected, struct range found)
 {
-    return !cuda_ranges_overlap(expected, found) &&
-           !cuda_ranges_overlap(cuda_family(doctor, expected), cuda_family(doctor, found));
+    return !ranges_overlap(expected, found) &&
+           !ranges_overlap(cuda_family(doctor, expected), cuda_family(doctor, found));
 }
 
 static void fix_other_cuda(struct subject *subject, const struct object *requester,
@@ -63,9 +63,7 @@ static void fix_other_cuda(struct subject *subject, const struct object *request
         return;
     }
     if (vendor && vendor->package != PACKAGE_CUDA) {
-        VEC_PUSH(arena, &specs,
-                 spec_make(arena, vendor->package, IS_PREFIX,
-                           vendor->version ? version_cut(arena, vendor->version, 1) : NULL, NULL));
+        VEC_PUSH(arena, &specs, library_spec(arena, vendor));
         const char *commands = fix_switch(doctor, &specs);
         sighting->fix =
             str_format(arena, "replace %s with a build of %s for %s%s%s",
@@ -96,7 +94,7 @@ static bool report_if_other(struct subject *subject, struct expectation expected
     if (!library || !disagrees(doctor, expected.cuda, library->cuda))
         return false;
     struct range built_for = object_cuda_sonames(doctor, requester);
-    bool consistent = cuda_ranges_overlap(built_for, library->cuda);
+    bool consistent = ranges_overlap(built_for, library->cuda);
     built_for = consistent ? built_for : library->cuda;
     const char *release = cuda_range_text(doctor, built_for);
     const char *name = subject_name(subject, requester->path);
@@ -118,8 +116,7 @@ static bool report_if_other(struct subject *subject, struct expectation expected
                        need->object ? "" : ", which the loader cannot find", expected.witness,
                        need->object ? ": the two meet in one process" : ""),
         .file = requester->path,
-        .chain = subject_chain(subject, requester)};
-    strlist_push(arena, &sighting.chain, need->object ? need->object->path : need->name);
+        .chain = subject_chain_to(subject, requester, need)};
     const char *owner = file_owner(doctor, subject->runtime, requester->path);
     enum package companion;
     const char *unused;
@@ -151,13 +148,12 @@ static void check_same_soname(struct subject *subject, struct expectation expect
                         object->found_by == FOUND_BY_CACHE || object->found_by == FOUND_BY_DEFAULT;
     if (!library || !library->cuda.low || !from_outside ||
         catalog_minors_mix(doctor->catalog, expected.cuda.high) ||
-        !cuda_ranges_overlap(expected.cuda, library->cuda))
+        !ranges_overlap(expected.cuda, library->cuda))
         return;
     const char *release = object_cuda_release(doctor, object);
     if (!release || !range_holds(library->cuda, release) || range_holds(expected.cuda, release))
         return;
-    struct specs specs = {0};
-    VEC_PUSH(arena, &specs, cuda_range_spec(doctor, expected.cuda));
+    struct specs specs = cuda_specs(doctor, expected.cuda);
     doctor_report(
         doctor,
         (struct sighting){

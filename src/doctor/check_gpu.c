@@ -4,7 +4,6 @@
 #include "doctor/fixes.h"
 #include "doctor/nvidia.h"
 #include "doctor/subject.h"
-#include "solve/rules.h"
 
 static const char *targets_text(struct arena *arena, const struct fatbin *fatbin)
 {
@@ -213,8 +212,7 @@ void check_driver_needs(struct subject *subject)
         const char *driver = driver_older_than(doctor, floor);
         if (!driver)
             continue;
-        struct specs toolkit = {0};
-        VEC_PUSH(arena, &toolkit, spec_make(arena, PACKAGE_CUDA, IS_PREFIX, NULL, NULL));
+        struct specs toolkit = cuda_specs(doctor, (struct range){0});
         enum weight weight = subject_weight(subject, subject->role != ROLE_PLUGIN);
         const char *goal = str_format(arena,
                                       "update the driver to %s or newer, or rebuild with a "

@@ -5,16 +5,9 @@
 #include "doctor/subject.h"
 
 #include "base/path.h"
+#include "base/quote.h"
 
 #include <string.h>
-
-static struct strlist chain_to(const struct subject *subject, const struct object *requester,
-                               const struct need *need)
-{
-    struct strlist chain = subject_chain(subject, requester);
-    strlist_push(subject->arena, &chain, need->object ? need->object->path : need->name);
-    return chain;
-}
 
 void report_framework_lacks(struct subject *subject, const struct object *requester,
                             enum package package, const char *lacked)
@@ -86,11 +79,7 @@ static struct specs specs_of_needs(const struct subject *subject, const struct o
         const struct nvidia_library *library = nvidia_library(doctor, need->name);
         if (library && !need->object && library->package != PACKAGE_CUDA &&
             !specs_name(&specs, library->package))
-            VEC_PUSH(
-                doctor->arena, &specs,
-                spec_make(doctor->arena, library->package, IS_PREFIX,
-                          library->version ? version_cut(doctor->arena, library->version, 1) : NULL,
-                          NULL));
+            VEC_PUSH(doctor->arena, &specs, library_spec(doctor->arena, library));
     }
     return specs;
 }
@@ -103,7 +92,7 @@ static void report_missing_nvidia(struct subject *subject, const struct object *
     if (report_other_cuda(subject, requester, need))
         return;
     struct range cuda = object_cuda_sonames(doctor, requester);
-    if (!cuda_ranges_overlap(cuda, library->cuda))
+    if (!ranges_overlap(cuda, library->cuda))
         cuda = library->cuda;
     const char *source = package_title(library->package), *release = NULL;
     if (library->package != PACKAGE_CUDA)
@@ -141,7 +130,7 @@ static void report_missing_nvidia(struct subject *subject, const struct object *
                                  : "switch to the toolkit that it was built with; `cudaenv list` "
                                    "shows those here",
             .file = requester->path,
-            .chain = chain_to(subject, requester, need)});
+            .chain = subject_chain_to(subject, requester, need)});
 }
 
 static void report_missing_other(struct subject *subject, const struct object *requester,
@@ -165,7 +154,7 @@ static void report_missing_other(struct subject *subject, const struct object *r
                                     "LD_LIBRARY_PATH",
                                     name),
             .file = requester->path,
-            .chain = chain_to(subject, requester, need)});
+            .chain = subject_chain_to(subject, requester, need)});
 }
 
 static void report_unloadable(struct subject *subject, const struct object *requester,
@@ -185,7 +174,7 @@ static void report_unloadable(struct subject *subject, const struct object *requ
             .fix = str_format(arena, "replace %s, by installing its package again",
                               str_printable(arena, path)),
             .file = path,
-            .chain = chain_to(subject, requester, need)});
+            .chain = subject_chain_to(subject, requester, need)});
 }
 
 /* A link or a copy under the name of another release. True if it is one. */
@@ -223,7 +212,7 @@ static bool check_name(struct subject *subject, const struct object *requester,
                 real->cuda.low ? cuda_range_text(doctor, real->cuda) : real->version),
             .fix = fix_switch_to(doctor, goal, &specs),
             .file = path,
-            .chain = chain_to(subject, requester, need)});
+            .chain = subject_chain_to(subject, requester, need)});
     return true;
 }
 
@@ -235,7 +224,7 @@ static bool check_need(struct subject *subject, const struct object *requester,
     const struct nvidia_library *library = nvidia_library(doctor, need->name);
     if (object_loads(need->object)) {
         if (library && nvidia_is_stub(subject->arena, need->object)) {
-            report_stub(doctor, need->object, chain_to(subject, requester, need));
+            report_stub(doctor, need->object, subject_chain_to(subject, requester, need));
             return library->is_driver;
         }
         return !library || library->is_driver || library->is_add_on ||
@@ -245,7 +234,7 @@ static bool check_need(struct subject *subject, const struct object *requester,
         report_unloadable(subject, requester, need);
     } else if (library && library->is_driver) {
         report_no_driver(doctor, subject_weight(subject, false),
-                         chain_to(subject, requester, need));
+                         subject_chain_to(subject, requester, need));
         return true;
     } else if (library && !library->is_add_on) {
         if (!is_optional(subject, library))

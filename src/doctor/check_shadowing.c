@@ -4,6 +4,7 @@
 #include "doctor/nvidia.h"
 #include "doctor/subject.h"
 #include "elf/symbols.h"
+#include "model/nvidia_names.h"
 
 /* The copy that the file which needs `provider`, or the environment, came with. */
 static const char *own_copy(const struct subject *subject, const struct object *provider)

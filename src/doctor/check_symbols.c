@@ -5,6 +5,7 @@
 #include "doctor/nvidia.h"
 #include "doctor/subject.h"
 #include "elf/symbols.h"
+#include "model/nvidia_names.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -96,13 +97,6 @@ static const struct object *find_twin(struct arena *arena, const struct objects 
     return NULL;
 }
 
-static const char *readable(struct arena *arena, const char *symbol)
-{
-    static const char long_string[] =
-        "basic_string<char, std::char_traits<char>, std::allocator<char> >";
-    return str_printable(arena, str_replace(arena, demangle(arena, symbol), long_string, "string"));
-}
-
 /* True if the other string ABI explains at least half of the symbols that were tried. */
 static bool report_string_abi(struct subject *subject, const struct object *object,
                               const struct objects *visible, const struct elf_imports *unresolved)
@@ -138,7 +132,7 @@ static bool report_string_abi(struct subject *subject, const struct object *obje
                                   "%s was built with _GLIBCXX_USE_CXX11_ABI=%d and %s with %d, so "
                                   "they spell %s differently",
                                   subject_name(subject, object->path), own_abi, other, !own_abi,
-                                  readable(arena, example)),
+                                  demangle_briefly(arena, example)),
             .step = fix_rebuild(subject->doctor, subject->runtime, object->path, target),
             .file = object->path,
             .chain = subject_chain(subject, object)});
@@ -184,7 +178,7 @@ static bool is_excused(struct subject *subject, const struct object *object,
 static void report_framework_symbol(struct subject *subject, const struct object *object,
                                     enum package framework, const char *symbol)
 {
-    const char *shown = readable(subject->arena, symbol);
+    const char *shown = demangle_briefly(subject->arena, symbol);
     const char *failure = str_format(subject->arena, "it lacks %s, which %s needs", shown,
                                      subject_name(subject, object->path));
     FOR_EACH (entry, &subject->scope)
@@ -214,7 +208,7 @@ static void report_unknown(struct subject *subject, const struct object *object,
             .weight = self_contained ? subject_weight(subject, false) : WEIGHT_WARNING,
             .code = "missing-library",
             .message = str_format(arena, "%s needs the symbol %s%s, which %s", name,
-                                  readable(arena, symbol), more,
+                                  demangle_briefly(arena, symbol), more,
                                   is_python_symbol(symbol) ? "this Python does not have"
                                   : self_contained ? "none of the libraries that it loads defines"
                                                    : "only the program that opens it could define"),
@@ -269,7 +263,7 @@ const char *framework_symbol_lacked(const struct subject *subject)
     struct objects visible = visible_to(subject, root);
     struct elf_imports unresolved = unresolved_imports(subject, root, &visible);
     const char *symbol = first_of_framework(subject, &unresolved);
-    return symbol ? readable(subject->arena, symbol) : NULL;
+    return symbol ? demangle_briefly(subject->arena, symbol) : NULL;
 }
 
 bool check_symbols(struct subject *subject)

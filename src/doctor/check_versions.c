@@ -1,6 +1,6 @@
 /* Symbol versions that a library lacks: the loader checks them before any symbol. */
 #include "base/path.h"
-#include "catalog/libstdcxx.h"
+#include "base/quote.h"
 #include "doctor/fixes.h"
 #include "doctor/nvidia.h"
 #include "doctor/subject.h"
@@ -61,17 +61,15 @@ static bool check_glibc(struct subject *subject, const struct object *object)
 }
 
 static const char *libstdcxx_fix(struct subject *subject, const struct object *provider,
-                                 const char *version)
+                                 const char *gcc)
 {
     struct arena *arena = subject->arena;
-    const char *gcc = catalog_libstdcxx_gcc(subject->doctor->catalog, version);
     const char *prefix = path_parent(arena, provider->origin);
     if (path_is_dir(path_join(arena, prefix, "conda-meta")))
         return str_format(arena,
                           "update that environment's copy: conda install -p %s -c conda-forge "
                           "'libstdcxx-ng%s%s'",
-                          sh_quote(arena, prefix), gcc ? ">=" : "",
-                          gcc ? version_cut(arena, gcc, 2) : "");
+                          sh_quote(arena, prefix), gcc ? ">=" : "", gcc ? gcc : "");
     if (provider->found_by == FOUND_BY_LIBRARY_PATH)
         return fix_drop_library_dir(subject->doctor, provider->origin);
     return str_format(arena,
@@ -96,12 +94,12 @@ static void report_version(struct subject *subject, const struct object *object,
         .chain = subject_chain(subject, object)};
     strlist_push(arena, &sighting.chain, provider->path);
     if (str_matches_any("GLIBCXX_* CXXABI_* GCC_*", version)) {
-        const char *gcc = catalog_libstdcxx_gcc(subject->doctor->catalog, version);
+        bool is_first;
+        const char *gcc = catalog_libstdcxx_gcc(subject->doctor->catalog, version, &is_first);
         sighting.code = "libstdcxx";
-        if (gcc)
-            sighting.message = str_format(arena, "%s; it came with GCC %s", sighting.message,
-                                          version_cut(arena, gcc, 2));
-        sighting.fix = libstdcxx_fix(subject, provider, version);
+        if (gcc && is_first)
+            sighting.message = str_format(arena, "%s; it came with GCC %s", sighting.message, gcc);
+        sighting.fix = libstdcxx_fix(subject, provider, gcc);
     } else if (str_starts(version, "GLIBC_")) {
         sighting.cause = sighting.code = "glibc";
         sighting.fix = str_format(arena, "use a build of %s for glibc %s or older", name,

@@ -40,11 +40,28 @@ static struct runtime *as_environment(struct doctor *doctor, const char *path)
                : NULL;
 }
 
+/* `runtime` is the environment that the folder is in, or NULL. */
+static void check_folder(struct doctor *doctor, const char *dir, struct runtime *runtime)
+{
+    struct scan scan = {.doctor = doctor};
+    scan_dir(&scan, dir, !runtime);
+    const struct runtime *active = scan.environments.count == 1 ? runtime_active(doctor) : NULL;
+    /* A project's extensions are for the environment that it keeps, unless another is in use. */
+    if (scan.environments.count == 1 && !(active && active->env.frameworks.count))
+        runtime_choose(doctor, runtime_at(doctor, scan.environments.items[0]));
+    FOR_EACH (prefix, &scan.environments)
+        check_environment(doctor, runtime_at(doctor, *prefix));
+    if (!scan.files.count && !scan.environments.count)
+        doctor_remark(doctor, "%s holds no program or shared library.",
+                      str_printable(doctor->arena, dir));
+    examine_scan(&scan, runtime);
+}
+
 /* False if there is nothing at the path that can be checked. */
 static bool check_path(struct doctor *doctor, const char *path)
 {
     if (path_is_dir(path)) {
-        examine_folder(doctor, path, environment_of(doctor, path));
+        check_folder(doctor, path, environment_of(doctor, path));
         return access(path, R_OK | X_OK) == 0;
     }
     const struct elf_file *file = loader_file(&doctor->loader, path);

@@ -1,9 +1,9 @@
 #include "doctor/driver.h"
 
 #include "base/path.h"
+#include "base/quote.h"
 #include "doctor/fixes.h"
 #include "doctor/nvidia.h"
-#include "solve/rules.h"
 
 #include <string.h>
 
@@ -79,7 +79,7 @@ const char *driver_older_than(const struct doctor *doctor, const char *floor)
 
 const char *driver_reach(struct doctor *doctor, const char *driver)
 {
-    const char *cuda = driver_cuda(doctor->catalog, driver);
+    const char *cuda = catalog_driver_cuda(doctor->catalog, driver);
     return cuda ? str_format(doctor->arena, "driver %s supports CUDA up to %s", driver, cuda)
                 : str_format(doctor->arena, "driver %s is older than every known CUDA", driver);
 }
@@ -89,7 +89,7 @@ static void check_library_version(struct doctor *doctor, const struct object *li
 {
     struct arena *arena = doctor->arena;
     const char *real = path_real(arena, library->path);
-    const char *version = real ? version_prefix(arena, str_after(path_name(real), ".so.")) : NULL;
+    const char *version = library_file_version(arena, real);
     /* WSL's copy is libcuda.so.1.1, which says nothing. */
     if (!version || version_part(version, 0) == 1 || !version_compare_shared(version, module))
         return;

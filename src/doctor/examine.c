@@ -1,15 +1,14 @@
 #include "doctor/examine.h"
 
 #include "base/path.h"
-#include "doctor/environment.h"
+#include "doctor/check_framework.h"
 #include "doctor/fixes.h"
 #include "doctor/nvidia.h"
-#include "doctor/scan.h"
 
 #include <ctype.h>
 #include <string.h>
 
-void examine_subject(struct subject *subject)
+static void examine_subject(struct subject *subject)
 {
     struct doctor *doctor = subject->doctor;
     size_t sightings = doctor->sightings;
@@ -210,7 +209,7 @@ static void examine_found(const struct scan *scan, const char *path, struct runt
 }
 
 /* A library may find its own needs only through the file that loads it, so those go first. */
-static void examine_scan(const struct scan *scan, struct runtime *runtime)
+void examine_scan(const struct scan *scan, struct runtime *runtime)
 {
     struct doctor *doctor = scan->doctor;
     struct map needed = {0};
@@ -227,22 +226,6 @@ static void examine_scan(const struct scan *scan, struct runtime *runtime)
     }
     FOR_EACH (path, &scan->files)
         examine_found(scan, *path, runtime, ROLE_PLUGIN);
-}
-
-void examine_folder(struct doctor *doctor, const char *dir, struct runtime *runtime)
-{
-    struct scan scan = {.doctor = doctor};
-    scan_dir(&scan, dir, !runtime);
-    const struct runtime *active = scan.environments.count == 1 ? runtime_active(doctor) : NULL;
-    /* A project's extensions are for the environment that it keeps, unless another is in use. */
-    if (scan.environments.count == 1 && !(active && active->env.frameworks.count))
-        runtime_choose(doctor, runtime_at(doctor, scan.environments.items[0]));
-    FOR_EACH (prefix, &scan.environments)
-        check_environment(doctor, runtime_at(doctor, *prefix));
-    if (!scan.files.count && !scan.environments.count)
-        doctor_remark(doctor, "%s holds no program or shared library.",
-                      str_printable(doctor->arena, dir));
-    examine_scan(&scan, runtime);
 }
 
 void examine_environment_files(struct doctor *doctor, struct runtime *runtime)

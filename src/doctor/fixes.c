@@ -3,6 +3,7 @@
 #include "base/env.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "base/quote.h"
 #include "doctor/nvidia.h"
 #include "shim/shim.h"
 #include "solve/solve.h"
@@ -32,12 +33,10 @@ static const char *commands_for(struct arena *arena, const struct specs *asked,
         bool lacks_gcc = to_compile && name == PACKAGE_GCC && !package->installation;
         if (package->bundled || (name != PACKAGE_CUDA && !lacks_gcc && !specs_name(asked, name)))
             continue;
-        size_t length = name < PACKAGE_CUDA   ? version_length(package->version)
-                        : name == PACKAGE_GCC ? 1 + (version_part(package->version, 0) < 6)
-                                              : 2;
-        struct spec spec =
-            spec_make(arena, name, IS_PREFIX, version_cut(arena, package->version, length), NULL);
-        VEC_PUSH(arena, &chosen, spec);
+        const char *version = name < PACKAGE_CUDA   ? package->version
+                              : name == PACKAGE_GCC ? gcc_series(arena, package->version)
+                                                    : version_cut(arena, package->version, 2);
+        VEC_PUSH(arena, &chosen, spec_make(arena, name, IS_PREFIX, version, NULL));
         on_disk &= name < PACKAGE_CUDA || package->installation;
     }
     const char *use = command_with(arena, "use", &chosen);
@@ -184,7 +183,7 @@ const char *file_owner(struct doctor *doctor, const struct runtime *runtime, con
 /* The name under which pip installed an entry of site-packages, or NULL. */
 static const char *distribution_of(struct doctor *doctor, const char *entry)
 {
-    char *known = map_get(&doctor->commands, entry);
+    char *known = map_get(&doctor->distributions, entry);
     if (known)
         return *known ? known : NULL;
     struct arena *arena = doctor->arena;
@@ -201,7 +200,7 @@ static const char *distribution_of(struct doctor *doctor, const char *entry)
         }
         arena_free(&scratch);
     }
-    map_put(arena, &doctor->commands, entry, name);
+    map_put(arena, &doctor->distributions, entry, name);
     return *name ? name : NULL;
 }
 

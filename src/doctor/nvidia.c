@@ -40,7 +40,7 @@ static void identify(struct doctor *doctor, const char *name, struct nvidia_libr
     if (!suffix)
         return;
     const char *stem = stem_of(arena, name, suffix);
-    library->version = version_prefix(arena, str_after(suffix, ".so."));
+    library->version = library_file_version(arena, suffix);
     const char *soname = str_format(arena, "%s%s", stem, suffix);
     const struct log_name *row = names_find(&doctor->names, SHAPE_LIBRARY, soname);
     if (!row || !str_has_word("cuda cudnn nccl driver driver-part add-on tensorrt", row->owner))
@@ -73,33 +73,6 @@ const struct nvidia_library *nvidia_object(struct doctor *doctor, const struct o
     return nvidia_library(doctor, object->file->soname ? object->file->soname : object->path);
 }
 
-const char *nvidia_symbol_library(const char *symbol)
-{
-    static const char *const owners[][2] = {{"cuda[A-Z]* __cuda[A-Z]*", "libcudart"},
-                                            {"cuFile*", "libcufile"},
-                                            {"cu[A-Z]*", "libcuda."},
-                                            {"nvml[A-Z]*", "libnvidia-ml"},
-                                            {"cudnn[A-Z]*", "libcudnn"},
-                                            {"nccl[A-Z]* pnccl[A-Z]*", "libnccl"},
-                                            {"cublasLt[A-Z]*", "libcublasLt"},
-                                            {"cublas[A-Z]*", "libcublas"},
-                                            {"cufft[A-Z]*", "libcufft"},
-                                            {"curand[A-Z]*", "libcurand"},
-                                            {"cusolver[A-Z]*", "libcusolver"},
-                                            {"cusparse[A-Z]*", "libcusparse"},
-                                            {"cupti[A-Z]*", "libcupti"},
-                                            {"nvrtc[A-Z]*", "libnvrtc"},
-                                            {"nvJitLink* __nvJitLink*", "libnvJitLink"}};
-    /* A math library may have thousands of undefined symbols to sort out. */
-    const char *bare = symbol + strspn(symbol, "_p");
-    if (*bare != 'c' && *bare != 'n')
-        return NULL;
-    for (size_t i = 0; i < COUNT_OF(owners); i++)
-        if (str_matches_any(owners[i][0], symbol))
-            return owners[i][1];
-    return NULL;
-}
-
 bool nvidia_is_stub(struct arena *arena, const struct object *object)
 {
     const char *real = path_real(arena, object->path);
@@ -125,22 +98,6 @@ const char *mismatch_code(enum package package)
     return package == PACKAGE_CUDNN  ? "cudnn-mismatch"
            : package == PACKAGE_NCCL ? "nccl-mismatch"
                                      : "mixed-cuda";
-}
-
-bool cuda_ranges_overlap(struct range left, struct range right)
-{
-    return (!left.low || version_between(left.low, NULL, right.high)) &&
-           (!right.low || version_between(right.low, NULL, left.high));
-}
-
-struct range cuda_ranges_meet(struct range left, struct range right)
-{
-    if (right.low && (!left.low || version_compare(right.low, left.low) > 0))
-        left.low = right.low;
-    int order = left.high && right.high ? version_compare_shared(right.high, left.high) : -1;
-    if (right.high && (order < 0 || (!order && version_length(right.high) > 1)))
-        left.high = right.high;
-    return left;
 }
 
 static const char *family_of(struct doctor *doctor, const char *version)
@@ -201,13 +158,26 @@ struct spec cuda_range_spec(struct doctor *doctor, struct range range)
     return spec;
 }
 
+struct specs cuda_specs(struct doctor *doctor, struct range range)
+{
+    struct specs specs = {0};
+    VEC_PUSH(doctor->arena, &specs, cuda_range_spec(doctor, range));
+    return specs;
+}
+
+struct spec library_spec(struct arena *arena, const struct nvidia_library *library)
+{
+    return spec_make(arena, library->package, IS_PREFIX,
+                     library->version ? version_cut(arena, library->version, 1) : NULL, NULL);
+}
+
 struct range object_cuda_sonames(struct doctor *doctor, const struct object *object)
 {
     struct range shared = {0};
     FOR_EACH (need, &object->needs) {
         const struct nvidia_library *library = nvidia_library(doctor, need->name);
-        if (library && cuda_ranges_overlap(shared, library->cuda))
-            shared = cuda_ranges_meet(shared, library->cuda);
+        if (library && ranges_overlap(shared, library->cuda))
+            shared = ranges_meet(shared, library->cuda);
     }
     return shared;
 }
@@ -225,10 +195,4 @@ const char *object_cuda_release(struct doctor *doctor, const struct object *obje
 {
     const struct fatbin *fatbin = doctor_fatbin(doctor, object);
     return fatbin->release ? fatbin->release : cuda_of_ptx(doctor, fatbin->ptx_isa);
-}
-
-const char *cuda_of_symbol(struct arena *arena, const char *symbol)
-{
-    const char *digits = str_after(str_starts(symbol, "__nvJitLink") ? symbol + 2 : "", "_");
-    return digits ? version_prefix(arena, str_replace(arena, digits, "_", ".")) : NULL;
 }

@@ -16,8 +16,7 @@ struct nvidia_library {
 const struct nvidia_library *nvidia_library(struct doctor *doctor, const char *name);
 /* The same for a file, by its soname. */
 const struct nvidia_library *nvidia_object(struct doctor *doctor, const struct object *object);
-/* How the name of the library that defines this symbol starts, such as "libnccl"; or NULL. */
-const char *nvidia_symbol_library(const char *symbol);
+
 /* Whether it is one of the stand-ins that the toolkit has for linking. */
 bool nvidia_is_stub(struct arena *arena, const struct object *object);
 /* Whether two files are copies of one build. */
@@ -25,13 +24,15 @@ bool same_library(const struct elf_file *left, const struct elf_file *right);
 /* The finding's code for the wrong version of CUDA, cuDNN or NCCL. */
 const char *mismatch_code(enum package package);
 
-bool cuda_ranges_overlap(struct range left, struct range right);
-struct range cuda_ranges_meet(struct range left, struct range right);
 /* The releases that can share a process with these: from CUDA 11, the whole major. */
 struct range cuda_family(struct doctor *doctor, struct range range);
 /* "10.2", "12.x" or "10.1 to 11.8". */
 const char *cuda_range_text(struct doctor *doctor, struct range range);
 struct spec cuda_range_spec(struct doctor *doctor, struct range range);
+/* The same spec, as a whole request. */
+struct specs cuda_specs(struct doctor *doctor, struct range range);
+/* The major release of cuDNN or NCCL that has this library. */
+struct spec library_spec(struct arena *arena, const struct nvidia_library *library);
 
 /* The releases that provide every library that the object names. Open if it names none. */
 struct range object_cuda_sonames(struct doctor *doctor, const struct object *object);
@@ -39,5 +40,3 @@ struct range object_cuda_sonames(struct doctor *doctor, const struct object *obj
 const char *object_cuda_release(struct doctor *doctor, const struct object *object);
 /* The first release that has a version of PTX, or NULL. */
 const char *cuda_of_ptx(struct doctor *doctor, const char *ptx_isa);
-/* The release in the name of a symbol of nvJitLink, as in __nvJitLinkCreate_12_4; or NULL. */
-const char *cuda_of_symbol(struct arena *arena, const char *symbol);

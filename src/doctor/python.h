@@ -35,6 +35,8 @@ void runtime_choose(struct doctor *doctor, struct runtime *runtime);
 /* NULL if it is not installed. `runtime` may be NULL. */
 struct framework *runtime_framework(struct doctor *doctor, struct runtime *runtime,
                                     enum package package);
+/* "torch 1.6.0 for CUDA 10.2" */
+const char *framework_description(struct doctor *doctor, const struct framework *framework);
 /* The entry of site-packages that holds `path`, as a path; or NULL. `runtime` may be NULL. */
 const char *runtime_package_dir(struct arena *arena, const struct runtime *runtime,
                                 const char *path);

@@ -41,7 +41,7 @@ struct doctor {
     const char *unrelated_example;
 
     /* Each is worked out once. */
-    struct map causes_by_name, file_facts, libraries, runtimes, commands;
+    struct map causes_by_name, file_facts, libraries, runtimes, commands, distributions;
     const struct installations *installations;
     struct runtime *active;
     bool active_known;

@@ -121,6 +121,14 @@ struct strlist subject_chain(const struct subject *subject, const struct object 
     return chain;
 }
 
+struct strlist subject_chain_to(const struct subject *subject, const struct object *requester,
+                                const struct need *need)
+{
+    struct strlist chain = subject_chain(subject, requester);
+    strlist_push(subject->arena, &chain, need->object ? need->object->path : need->name);
+    return chain;
+}
+
 const char *subject_name(const struct subject *subject, const char *path)
 {
     return str_printable(subject->arena, path_name(path));

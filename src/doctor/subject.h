@@ -40,6 +40,9 @@ static inline struct object *subject_root(const struct subject *subject)
 
 /* The paths from the subject to an object; only its own if it is outside the scope. */
 struct strlist subject_chain(const struct subject *subject, const struct object *object);
+/* The same for `requester`, and then what it needs. */
+struct strlist subject_chain_to(const struct subject *subject, const struct object *requester,
+                                const struct need *need);
 /* A file's name, fit for a message. */
 const char *subject_name(const struct subject *subject, const char *path);
 /* Whether the object is one of the files of the subject's framework. */

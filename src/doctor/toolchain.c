@@ -3,85 +3,12 @@
 #include "base/env.h"
 #include "base/path.h"
 #include "doctor/driver.h"
-#include "doctor/environment.h"
 #include "doctor/fixes.h"
+#include "doctor/nvcc.h"
 #include "doctor/nvidia.h"
-#include "elf/constants.h"
-#include "shim/shim.h"
 #include "solve/rules.h"
-#include "store/store.h"
 
 #include <string.h>
-
-struct nvcc {
-    const char *path;
-    const char *series;                 /* NULL if it is unknown. */
-    const struct cuda_release *release; /* NULL if the catalog lacks it. */
-    bool is_wrapped;                    /* A shim's or Debian's script chooses its GCC. */
-    const char *refusal;                /* Why it compiles nothing, as a shim's may; or NULL. */
-};
-
-static struct nvcc read_nvcc(struct doctor *doctor, const char *path)
-{
-    struct arena *arena = doctor->arena;
-    struct nvcc nvcc = {.path = path};
-    if (!path)
-        return nvcc;
-    struct shim shim = {0};
-    const char *root = path_parent(arena, path_parent(arena, path));
-    nvcc.is_wrapped =
-        path_exists(path_join(arena, root, "stack.json")) && !shim_read(arena, root, &shim);
-    nvcc.refusal = shim.no_nvcc;
-    const char *real =
-        path_real(arena, nvcc.is_wrapped ? str_format(arena, "%s.real", path) : path);
-    if (!real) {
-        nvcc.series = shim.cuda ? version_cut(arena, shim.cuda, 2) : NULL;
-        return nvcc;
-    }
-    const char *version = version_prefix(arena, binary_text_after(arena, real, "tools, release "));
-    struct installations found = {0};
-    store_inspect(doctor->ctx, doctor->catalog, path_parent(arena, path_parent(arena, real)),
-                  "path", &found);
-    FOR_EACH (toolkit, &found) {
-        if (toolkit->package != PACKAGE_CUDA ||
-            (version && !version_starts(toolkit->version, version)))
-            continue;
-        version = toolkit->version;
-        nvcc.is_wrapped |= toolkit->layout == LAYOUT_DEBIAN;
-    }
-    if (version) {
-        nvcc.series = version_cut(arena, version, 2);
-        nvcc.release = catalog_first_cuda(doctor->catalog, version);
-        if (!nvcc.release)
-            nvcc.release = catalog_first_cuda(doctor->catalog, nvcc.series);
-    }
-    return nvcc;
-}
-
-static const char *nvcc_in(struct arena *arena, const char *toolkit)
-{
-    return path_search(arena, path_join(arena, toolkit, "bin"), "nvcc");
-}
-
-/* The variable that names a toolkit, or NULL. */
-static const char *home_variable(const struct doctor *doctor)
-{
-    return env_value(&doctor->ctx->env, "CUDA_HOME")   ? "CUDA_HOME"
-           : env_value(&doctor->ctx->env, "CUDA_PATH") ? "CUDA_PATH"
-                                                       : NULL;
-}
-
-static const char *nvcc_on_path(const struct doctor *doctor)
-{
-    return path_search(doctor->arena, env_value(&doctor->ctx->env, "PATH"), "nvcc");
-}
-
-static struct specs cuda_specs(struct doctor *doctor, struct range range)
-{
-    struct specs specs = {0};
-    VEC_PUSH(doctor->arena, &specs, cuda_range_spec(doctor, range));
-    return specs;
-}
 
 /* The GCC that nvcc would run, or NULL. `named` is its path, also if it is no GCC that we know. */
 static const struct installation *host_compiler(struct doctor *doctor, const struct nvcc *nvcc,
@@ -238,8 +165,7 @@ static void check_library_path(struct doctor *doctor, const struct nvcc *nvcc)
             continue;
         const char *path = path_join(arena, *dir, names.items[names.count - 1]);
         const char *real = path_real(arena, path);
-        const char *version =
-            real ? version_prefix(arena, str_after(path_name(real), ".so.")) : NULL;
+        const char *version = library_file_version(arena, real);
         if (!version || !version_compare_shared(version, nvcc->series))
             return;
         struct specs specs = cuda_specs(doctor, (struct range){nvcc->series, nvcc->series});
@@ -318,59 +244,4 @@ void check_toolchain(struct doctor *doctor)
     check_targets(doctor, &nvcc);
     check_nvcc_driver(doctor, &nvcc);
     check_library_path(doctor, &nvcc);
-}
-
-/* By the order in which torch looks. */
-static const char *builder_nvcc(struct doctor *doctor)
-{
-    const char *variable = home_variable(doctor), *on_path = nvcc_on_path(doctor);
-    if (variable)
-        return nvcc_in(doctor->arena, env_value(&doctor->ctx->env, variable));
-    return on_path ? on_path
-                   : nvcc_in(doctor->arena,
-                             path_join(doctor->arena, doctor->ctx->root, "usr/local/cuda"));
-}
-
-void check_extension_builder(struct doctor *doctor, const struct framework *torch)
-{
-    struct arena *arena = doctor->arena;
-    struct nvcc nvcc = read_nvcc(doctor, builder_nvcc(doctor));
-    const char *cuda = torch->installed->cuda;
-    if (!nvcc.series || !version_compare_shared(nvcc.series, cuda))
-        return;
-    struct sighting sighting = {.cause = "old nvcc", .file = nvcc.path};
-    /* The options suit the nvcc that made the build, and so every later one. */
-    bool is_older = torch->build && version_compare(nvcc.series, cuda) < 0;
-    struct strlist options = str_split(arena, is_older ? torch->build->nvcc_options : NULL, " ");
-    FOR_EACH (option, &options) {
-        const char *since = catalog_nvcc_option_since(doctor->catalog, *option);
-        if (version_between(nvcc.series, since, NULL))
-            continue;
-        sighting.weight = WEIGHT_STOPS_LOADING;
-        sighting.code = "nvcc-too-old";
-        sighting.message =
-            str_format(arena,
-                       "the extension builder of %s passes %s, which came with CUDA %s, but it "
-                       "would run the nvcc of CUDA %s",
-                       framework_description(doctor, torch), *option, since, nvcc.series);
-    }
-    if (!sighting.code) {
-        if (str_eq(catalog_cuda_family(doctor->catalog, cuda),
-                   catalog_cuda_family(doctor->catalog, nvcc.series))) {
-            doctor_remark(
-                doctor, "Extensions would be compiled with CUDA %s; some insist on torch's own %s.",
-                nvcc.series, cuda);
-            return;
-        }
-        sighting.cause = "builder";
-        sighting.weight = WEIGHT_WARNING;
-        sighting.code = "toolkit-mismatch";
-        sighting.message = str_format(
-            arena,
-            "%s was built with CUDA %s, but would compile extensions with the nvcc of CUDA %s",
-            torch->title, cuda, nvcc.series);
-    }
-    struct specs specs = framework_specs(doctor, torch);
-    sighting.fix = fix_compiler(doctor, "switch to the toolkit that it was built with", &specs);
-    doctor_report(doctor, sighting);
 }

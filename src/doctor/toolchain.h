@@ -1,8 +1,6 @@
-/* The nvcc that this shell gives a build, against GCC, the hosts and torch's extension builder. */
+/* The nvcc that this shell gives a build, against GCC and the hosts. */
 #pragma once
 
-#include "doctor/python.h"
+#include "doctor/session.h"
 
 void check_toolchain(struct doctor *doctor);
-/* For a build of torch that has CUDA. */
-void check_extension_builder(struct doctor *doctor, const struct framework *torch);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/context.h"
+#include "base/map.h"
 #include "elf/ld_cache.h"
-#include "elf/map.h"
 
 /* What every process started from one shell shares. It maps each file once. */
 struct loader {

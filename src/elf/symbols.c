@@ -1,7 +1,5 @@
 #include "elf/symbols.h"
 
-#include "elf/map.h"
-
 #include <string.h>
 
 enum { VERSION_HIDDEN = 0x8000, FIRST_NAMED_VERSION = 2 };
@@ -9,6 +7,14 @@ enum { VERSION_HIDDEN = 0x8000, FIRST_NAMED_VERSION = 2 };
 struct gnu_hash_header {
     uint32_t bucket_count, first_symbol, bloom_words, bloom_shift;
 };
+
+uint32_t gnu_hash(const char *text)
+{
+    uint32_t hash = 5381;
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++)
+        hash = hash * 33 + *c;
+    return hash;
+}
 
 static inline bool word_at(struct bytes table, uint64_t index, uint32_t *word)
 {

@@ -15,6 +15,9 @@ struct elf_imports {
     VEC_OF(struct elf_import);
 };
 
+/* The hash function of DT_GNU_HASH tables. */
+uint32_t gnu_hash(const char *text);
+
 /* The undefined symbols that are not weak. */
 struct elf_imports elf_imports(struct arena *arena, const struct elf_file *file);
 /* Drops those that no relocation names: the loader never looks for them. */

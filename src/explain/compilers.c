@@ -1,4 +1,5 @@
 /* What nvcc and its host compiler can take. */
+#include "base/quote.h"
 #include "catalog/names.h"
 #include "explain/lookups.h"
 
@@ -82,21 +83,16 @@ bool lookup_option(const struct inquiry *inquiry, const char **field)
     if (field[FIELD_VALUE])
         option = str_format(arena, "%s=%s", option, field[FIELD_VALUE]);
     const char *bare = str_slice(arena, option, strcspn(option, "="));
-    struct rows rows = catalog_query(
-        inquiry->catalog,
-        "SELECT option, ltrim(option, '-'), nullif(introduced, '-'), nullif(present_in, '-'),"
-        " nullif(removed_by, '-') FROM nvcc_options WHERE option LIKE '-%'",
-        NULL);
-    FOR_EACH (row, &rows) {
-        const char **cell = *row, *since = cell[2] ? cell[2] : cell[3];
-        if (!since || (!str_eq(cell[1], option) && !str_eq(cell[1], bare)))
+    FOR_EACH (known, catalog_nvcc_options(inquiry->catalog)) {
+        const char *name = known->name + strspn(known->name, "-");
+        if (!known->since || name == known->name || (!str_eq(name, option) && !str_eq(name, bare)))
             continue;
-        since = version_cut(arena, since, 2);
-        field[FIELD_OPTION] = cell[0];
-        field[cell[2] ? FIELD_SINCE : FIELD_NEEDED] = since;
-        field[FIELD_REMOVED] = cell[4];
+        const char *since = version_cut(arena, known->since, 2);
+        field[FIELD_OPTION] = known->name;
+        field[known->since_is_first ? FIELD_SINCE : FIELD_NEEDED] = since;
+        field[FIELD_REMOVED] = known->removed_by;
         field[FIELD_SPEC] = sh_quote(arena, str_format(arena, "cuda>=%s", since));
-        if (cell[4]) {
+        if (known->removed_by) {
             field[FIELD_SPEC] = str_format(arena, "cuda=%s", since);
             field[FIELD_VARIANT] = "removed";
         } else if (field[FIELD_TOOLKIT] && version_compare(field[FIELD_TOOLKIT], since) >= 0) {
@@ -175,23 +171,21 @@ bool lookup_gcc(const struct inquiry *inquiry, const char **field)
 /* `name` is a row of breaks.tsv. */
 bool lookup_break(const struct inquiry *inquiry, const char **field)
 {
+    static const char *const titles[] = {"CUDA", "GCC", "glibc"};
     struct arena *arena = inquiry->arena;
-    struct rows rows = catalog_query(inquiry->catalog,
-                                     "SELECT problem, cure, nullif(cuda, '-'), nullif(gcc, '-'),"
-                                     " nullif(glibc, '-') FROM breaks WHERE name = ?1",
-                                     field[FIELD_NAME]);
-    if (!rows.count)
-        return true;
-    const char **cell = rows.items[0], *titles[] = {"CUDA", "GCC", "glibc"};
-    struct strlist parties = {0};
-    for (size_t i = 0; i < COUNT_OF(titles); i++)
-        if (cell[2 + i])
-            strlist_push(arena, &parties,
-                         str_format(arena, "%s %s", titles[i],
-                                    range_text(arena, range_parse(arena, cell[2 + i]))));
-    field[FIELD_DETAIL] = cell[0];
-    field[FIELD_CURE] = cell[1];
-    field[FIELD_RELEASES] = strlist_join(arena, &parties, " with ");
+    FOR_EACH (known, catalog_breaks(inquiry->catalog)) {
+        if (!str_eq(known->name, field[FIELD_NAME]))
+            continue;
+        const struct range ranges[] = {known->cuda, known->gcc, known->glibc};
+        struct strlist parties = {0};
+        for (size_t i = 0; i < COUNT_OF(titles); i++)
+            if (ranges[i].low || ranges[i].high)
+                strlist_push(arena, &parties,
+                             str_format(arena, "%s %s", titles[i], range_text(arena, ranges[i])));
+        field[FIELD_DETAIL] = known->problem;
+        field[FIELD_CURE] = known->cure;
+        field[FIELD_RELEASES] = strlist_join(arena, &parties, " with ");
+    }
     return true;
 }
 

@@ -1,4 +1,5 @@
 /* Which builds of the frameworks exist. */
+#include "base/quote.h"
 #include "explain/lookups.h"
 
 #include <string.h>
@@ -38,13 +39,9 @@ const char *releases_for_cuda(const struct inquiry *inquiry, const char *framewo
 
 const struct build *logged_torch(const struct inquiry *inquiry, const char **field)
 {
-    if (!field[FIELD_RELEASE])
-        return NULL;
-    FOR_EACH (build, catalog_builds(inquiry->catalog, PACKAGE_TORCH))
-        if (version_compare(build->version, field[FIELD_RELEASE]) == 0 &&
-            str_eq(build->build, field[FIELD_BUILD]))
-            return build;
-    return NULL;
+    return field[FIELD_RELEASE] ? catalog_build(inquiry->catalog, PACKAGE_TORCH,
+                                                field[FIELD_RELEASE], field[FIELD_BUILD])
+                                : NULL;
 }
 
 /* `built` is the framework's CUDA, and `toolkit` the one that differs from it. */

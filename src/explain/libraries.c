@@ -1,7 +1,9 @@
 /* Which releases provide a library, a symbol or a symbol version. */
 #include "base/demangle.h"
+#include "base/quote.h"
 #include "catalog/names.h"
 #include "explain/lookups.h"
+#include "model/nvidia_names.h"
 
 #include <string.h>
 
@@ -34,14 +36,9 @@ static const struct soname *find_soname(const struct inquiry *inquiry, const cha
 /* Narrows `range` to its overlap with `other`, or returns false and leaves it. */
 static bool narrow(struct range *range, struct range other)
 {
-    const char *low = version_max(range->low, other.low), *high = range->high;
-    if (!high ||
-        (other.high && (version_compare_shared(other.high, high) < 0 ||
-                        (str_ends(high, ".x") && version_compare_shared(other.high, high) == 0))))
-        high = other.high;
-    if (low && !version_between(low, NULL, high))
+    if (!ranges_overlap(*range, other))
         return false;
-    *range = (struct range){low, high};
+    *range = ranges_meet(*range, other);
     return true;
 }
 
@@ -140,15 +137,6 @@ bool lookup_conflict(const struct inquiry *inquiry, const char **field)
     return false;
 }
 
-static bool takes_python(struct arena *arena, const struct build *build, const char *python)
-{
-    struct strlist ranges = str_split(arena, build->python, " ");
-    FOR_EACH (range, &ranges)
-        if (range_holds(range_parse(arena, *range), python))
-            return true;
-    return false;
-}
-
 /* The log's torch, or else every torch for the log's Python, has this ABI flag. NULL if unknown. */
 static const char *torch_abi(const struct inquiry *inquiry, const char **field)
 {
@@ -157,7 +145,7 @@ static const char *torch_abi(const struct inquiry *inquiry, const char **field)
         return logged ? logged->cxx11_abi : NULL;
     const char *abi = NULL;
     FOR_EACH (build, catalog_builds(inquiry->catalog, PACKAGE_TORCH)) {
-        if (!takes_python(inquiry->arena, build, field[FIELD_PYTHON]))
+        if (!build->python || !ranges_hold(inquiry->arena, build->python, field[FIELD_PYTHON]))
             continue;
         if (!build->cxx11_abi || (abi && !str_eq(abi, build->cxx11_abi)))
             return NULL;
@@ -200,47 +188,32 @@ bool lookup_symbol(const struct inquiry *inquiry, const char **field)
     if (str_eq(name->owner, "bundled") && field[FIELD_FILE] &&
         strstr(field[FIELD_FILE], "tensorflow"))
         field[FIELD_VARIANT] = "tensorflow";
-    field[FIELD_SINCE] = name->since;
-    /* nvJitLink's entry points end with their release: __nvJitLinkComplete_12_4. */
-    const char *suffix = str_eq(name->owner, "nvjitlink") ? strpbrk(symbol, "0123456789") : NULL;
-    if (suffix)
-        field[FIELD_SINCE] = version_prefix(arena, str_replace(arena, suffix, "_", "."));
-    plain =
-        str_replace(arena, plain,
-                    "basic_string<char, std::char_traits<char>, std::allocator<char> >", "string");
-    field[FIELD_SYMBOL] = str_printable(arena, plain);
+    const char *in_symbol = cuda_of_symbol(arena, symbol);
+    field[FIELD_SINCE] = in_symbol ? in_symbol : name->since;
+    field[FIELD_SYMBOL] = demangle_briefly(arena, symbol);
     return true;
 }
 
 /* `name` is GLIBCXX or CXXABI. */
 bool lookup_libstdcxx(const struct inquiry *inquiry, const char **field)
 {
-    struct rows rows = catalog_query(
-        inquiry->catalog, "SELECT gcc, iif(?1 = 'CXXABI', cxxabi, glibcxx) FROM libstdcxx",
-        field[FIELD_NAME]);
-    const char *first = NULL;
-    bool older_is_listed = false;
-    FOR_EACH (row, &rows) {
-        const char *gcc = (*row)[0], *provided = (*row)[1];
-        if (!field[FIELD_NEEDED] || !version_valid(provided))
-            continue;
-        int order = version_compare(provided, field[FIELD_NEEDED]);
-        older_is_listed = older_is_listed || order <= 0;
-        if (order >= 0 && (!first || version_compare(gcc, first) < 0))
-            first = gcc;
-    }
-    if (first)
-        field[older_is_listed ? FIELD_SINCE : FIELD_LAST] = version_cut(inquiry->arena, first, 2);
+    if (!field[FIELD_NEEDED])
+        return true;
+    bool is_first;
+    const char *gcc = catalog_libstdcxx_gcc(
+        inquiry->catalog,
+        str_format(inquiry->arena, "%s_%s",
+                   str_eq(field[FIELD_NAME], "CXXABI") ? "CXXABI" : "GLIBCXX", field[FIELD_NEEDED]),
+        &is_first);
+    if (gcc)
+        field[is_first ? FIELD_SINCE : FIELD_LAST] = gcc;
     return true;
 }
 
-/* cuDNN's numbers grew by a digit: 8906 is 8.9.6, and 90100 is 9.1.0. */
 static const char *cudnn_decode(struct arena *arena, const char *number)
 {
-    long value = number ? version_part(number, 0) : 0, major = value < 10000 ? 1000 : 10000;
-    if (value < 1000)
-        return number;
-    return str_format(arena, "%ld.%ld.%ld", value / major, value % major / 100, value % 100);
+    long value = number ? version_part(number, 0) : 0;
+    return value < 1000 ? number : library_version_from_number(arena, value);
 }
 
 bool lookup_cudnn(const struct inquiry *inquiry, const char **field)

@@ -1,7 +1,6 @@
 /* What a driver and a GPU can run. */
 #include "explain/lookups.h"
 #include "host/host.h"
-#include "solve/solve.h"
 
 #include <string.h>
 
@@ -36,7 +35,7 @@ const char *cuda_spec(const struct inquiry *inquiry, struct range series)
 const char *cuda_decode(struct arena *arena, const char *number)
 {
     long value = number ? version_part(number, 0) : 0;
-    return value < 1000 ? number : str_format(arena, "%ld.%ld", value / 1000, value % 1000 / 10);
+    return value < 1000 ? number : cuda_from_number(arena, value);
 }
 
 static void add_driver_floor(const struct inquiry *inquiry, const char *cuda, const char **field)
@@ -56,7 +55,7 @@ static void describe_driver(const struct inquiry *inquiry, const char **field)
     struct arena *arena = inquiry->arena;
     const char *reach = cuda_decode(arena, field[FIELD_DRIVER_CUDA]);
     if (!reach && field[FIELD_DRIVER])
-        reach = driver_cuda(inquiry->catalog, field[FIELD_DRIVER]);
+        reach = catalog_driver_cuda(inquiry->catalog, field[FIELD_DRIVER]);
     field[FIELD_DRIVER_CUDA] = reach;
     const struct cuda_release *release = reach ? catalog_first_cuda(inquiry->catalog, reach) : NULL;
     if (!field[FIELD_DRIVER] && release && release->driver)

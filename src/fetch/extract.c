@@ -235,7 +235,7 @@ struct error *extract_archive(struct arena *arena, struct extraction *shared, co
     struct reader reader = {
         .arena = arena, .shared = shared, .archive = archive_read_new(), .name = path_name(path)};
     if (!reader.archive)
-        abort();
+        out_of_memory();
     struct error *error = write_entries(&reader, path);
     archive_read_free(reader.archive);
     return error ? error_wrap(arena, error, "cannot unpack %s", reader.name) : NULL;

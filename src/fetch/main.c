@@ -1,5 +1,5 @@
 /* cudaenv-fetch holds all that needs libcurl, libarchive or libcrypto. It reads one JSON request
- * on standard input and answers in JSON; src/ops/download.c is its only caller. */
+ * on standard input and answers in JSON; src/install/download.c is its only caller. */
 #include "base/env.h"
 #include "base/json.h"
 #include "fetch/transfer.h"

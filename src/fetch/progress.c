@@ -1,21 +1,14 @@
 #include "fetch/progress.h"
+#include "base/clock.h"
 
 #include <stdbool.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { REDRAW_MS = 200, LINE_WIDTH = 50 };
 
 static long long next_draw_ms;
 static bool drawn;
-
-long long clock_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1000LL + now.tv_nsec / 1000000;
-}
 
 void progress_show(const char *activity, long long done, long long total)
 {

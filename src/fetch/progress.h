@@ -1,8 +1,6 @@
 /* One line of progress on standard error, if that is a terminal. */
 #pragma once
 
-long long clock_ms(void);
-
 /* `total` is zero if it is unknown. Work that ends at once shows nothing. */
 void progress_show(const char *activity, long long done, long long total);
 void progress_end(void);

@@ -1,5 +1,6 @@
 #include "fetch/transfer.h"
 
+#include "base/clock.h"
 #include "fetch/progress.h"
 #include "fetch/sink.h"
 
@@ -88,7 +89,7 @@ static void connect_job(CURLM *multi, const struct transfer_rules *rules, struct
 {
     CURL *handle = job->handle = curl_easy_init();
     if (!handle)
-        abort();
+        out_of_memory();
     job->state = JOB_RUNNING;
     job->offset = job->sink.length;
     job->heard_ms = clock_ms();

@@ -54,10 +54,7 @@ static struct gpu identify_card(const struct context *ctx, struct catalog *catal
     const char *id =
         field(arena, read_system_file(ctx, str_format(arena, "sys/bus/pci/devices/%s/device", bus)),
               "0x");
-    struct rows rows = {0};
-    if (id && strlen(id) == 4)
-        rows = catalog_query(catalog, "SELECT sm FROM gpus WHERE instr(pci_ids, ?1)", id);
-    struct gpu gpu = {.sm = rows.count ? sm_parse(rows.items[0][0]) : 0};
+    struct gpu gpu = {.sm = id && strlen(id) == 4 ? catalog_sm_of_device(catalog, id) : 0};
     if (!gpu.sm && model && gpu_parse(arena, catalog, model, &gpu))
         gpu.sm = 0;
     gpu.name = model ? str_printable(arena, model) : "unknown GPU";

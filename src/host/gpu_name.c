@@ -107,13 +107,12 @@ static struct gpu_matches find_matches(struct arena *arena, struct catalog *cata
     const char *number = "";
     FOR_EACH (word, &typed->model)
         number = !*number && isdigit((unsigned char)**word) ? *word : number;
-    struct rows rows = catalog_query(
-        catalog, "SELECT name, sm FROM gpus WHERE instr(name, ?1) ORDER BY sm + 0, name", number);
+    struct gpus candidates = catalog_gpus_named(catalog, number);
     struct gpu_matches matches = {0};
-    FOR_EACH (cells, &rows) {
-        struct gpu_words known = split_name(arena, (*cells)[0]);
+    FOR_EACH (gpu, &candidates) {
+        struct gpu_words known = split_name(arena, gpu->name);
         enum fit fit = has_brand_conflict(typed, &known) ? FIT_NONE : fit_of(typed, &known);
-        VEC_PUSH(arena, &matches.by_fit[fit], (struct gpu){(*cells)[0], sm_parse((*cells)[1])});
+        VEC_PUSH(arena, &matches.by_fit[fit], *gpu);
     }
     return matches;
 }

@@ -1,6 +1,7 @@
 /* Conda's match specs, and the lists that `conda list` and `pip list` print. */
 #include "base/path.h"
 #include "manifest/reader.h"
+#include "model/conda_file.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -46,20 +47,10 @@ static struct error *add_match(struct reader *reader, struct scope scope, struct
 /* CHANNEL/SUBDIR/NAME-VERSION-BUILD.conda#HASH */
 static bool parse_address(struct arena *arena, const char *url, struct match *match)
 {
-    char *name = str_copy(arena, path_name(str_slice(arena, url, strcspn(url, "#"))));
-    const char *ending = str_ends(name, ".conda") ? ".conda" : ".tar.bz2";
-    if (!str_ends(name, ending))
+    struct conda_file parts;
+    if (!conda_file_parse(arena, path_name(str_slice(arena, url, strcspn(url, "#"))), &parts))
         return false;
-    name[strlen(name) - strlen(ending)] = '\0';
-    const char **fields[] = {&match->build, &match->version};
-    for (size_t i = 0; i < COUNT_OF(fields); i++) {
-        char *dash = strrchr(name, '-');
-        if (!dash)
-            return false;
-        *dash = '\0';
-        *fields[i] = dash + 1;
-    }
-    match->name = name;
+    *match = (struct match){.name = parts.name, .version = parts.version, .build = parts.build};
     return true;
 }
 

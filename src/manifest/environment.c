@@ -17,7 +17,7 @@ struct walk {
 static void start_parser(yaml_parser_t *parser, const char *text)
 {
     if (!yaml_parser_initialize(parser))
-        abort();
+        out_of_memory();
     yaml_parser_set_input_string(parser, (const unsigned char *)text, strlen(text));
 }
 

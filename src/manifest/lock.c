@@ -6,11 +6,7 @@ enum { LOCK_FORMAT = 1 };
 
 const char *lock_find(struct arena *arena, const char *dir)
 {
-    for (dir = path_absolute(arena, dir);; dir = path_parent(arena, dir)) {
-        const char *path = path_first(arena, dir, LOCK_FILE);
-        if (path || str_eq(dir, path_parent(arena, dir)))
-            return path;
-    }
+    return path_find_above(arena, path_absolute(arena, dir), LOCK_FILE);
 }
 
 static struct error *read_specs(struct arena *arena, const json_t *object, const char *key,

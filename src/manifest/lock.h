@@ -1,7 +1,7 @@
 /* cudaenv.lock. It names versions, files and checksums, and never an address or a path. */
 #pragma once
 
-#include "catalog/downloads_recipe.h"
+#include "model/recipe.h"
 
 #define LOCK_FILE "cudaenv.lock"
 

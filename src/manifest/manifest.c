@@ -137,7 +137,6 @@ struct error *manifest_read(const struct context *ctx, struct catalog *catalog,
     FOR_EACH (spec, &chosen.specs)
         if (strlist_add_new(arena, &added, spec_text(arena, spec)))
             VEC_PUSH(arena, specs, *spec);
-    FOR_EACH (note, &chosen.notes)
-        notes_add(arena, notes, note->code, "%s", note->message);
+    notes_extend(arena, notes, &chosen.notes);
     return NULL;
 }

@@ -12,21 +12,10 @@ enum { PIN_LIMIT_BYTES = 16384 };
 
 #define PIN_FORMAT "1"
 
-static bool is_file(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
 const char *pin_find(struct arena *arena)
 {
-    for (const char *dir = path_real(arena, "."); dir;
-         dir = str_eq(dir, "/") ? NULL : path_parent(arena, dir)) {
-        const char *path = path_join(arena, dir, PIN_FILE);
-        if (is_file(path))
-            return path;
-    }
-    return NULL;
+    const char *here = path_real(arena, ".");
+    return here ? path_find_above(arena, here, PIN_FILE) : NULL;
 }
 
 static struct error *read_lines(struct arena *arena, const char *path, struct strlist *lines)
@@ -97,7 +86,7 @@ struct error *pin_write(struct arena *arena, const char *path, const struct spec
 {
     struct strlist lines = {0}, texts = specs_texts(arena, specs);
     struct buf out = {.arena = arena};
-    if (is_file(path))
+    if (path_is_file(path))
         error_ignore(read_lines(arena, path, &lines));
     FOR_EACH (line, &lines) {
         const char *text = str_trim(arena, *line);

@@ -20,3 +20,8 @@ struct host {
 struct hosts {
     VEC_OF(struct host);
 };
+
+/* "GeForce RTX 3090 (sm_86)" */
+const char *gpu_title(struct arena *arena, const struct gpu *gpu);
+/* Whether it is known not to be x86_64, which is all that the catalog has framework builds for. */
+bool host_is_other_arch(const struct host *host);

@@ -1,5 +1,6 @@
 #include "model/spec.h"
 
+#include "base/typo.h"
 #include "model/version.h"
 
 #include <ctype.h>
@@ -85,7 +86,7 @@ static struct error *unknown_name(struct arena *arena, const char *name)
         return error_hint(arena, error, "did you mean %s=%s?", stem, name + letters);
     if (str_eq(name, "driver") || str_eq(name, "gpu") || str_eq(name, "glibc"))
         return error_hint(arena, error, "that is a fact about the machine; give it as --%s", name);
-    const char *closest = str_closest(name, &spellings);
+    const char *closest = typo_closest(name, &spellings);
     if (closest)
         return error_hint(arena, error, "did you mean %s?", closest);
     return error_hint(arena, error, "the packages are %s", strlist_prose(arena, &names, "and"));

@@ -1,4 +1,5 @@
 #include "model/stack.h"
+#include "base/quote.h"
 
 const struct stack_package *stack_find(const struct stack *stack, enum package package)
 {
@@ -24,6 +25,12 @@ void notes_add(struct arena *arena, struct notes *notes, const char *code, const
         if (str_eq(note->message, message))
             return;
     VEC_PUSH(arena, notes, (struct note){code, message});
+}
+
+void notes_extend(struct arena *arena, struct notes *notes, const struct notes *more)
+{
+    FOR_EACH (note, more)
+        notes_add(arena, notes, note->code, "%s", note->message);
 }
 
 bool notes_have(const struct notes *notes, const char *code)

@@ -72,6 +72,7 @@ const struct installation *stack_installation(const struct stack *stack, enum pa
 /* Adds a note, unless the same one is there. */
 PRINTF_LIKE(4)
 void notes_add(struct arena *arena, struct notes *notes, const char *code, const char *format, ...);
+void notes_extend(struct arena *arena, struct notes *notes, const struct notes *more);
 bool notes_have(const struct notes *notes, const char *code);
 /* As a line of sh. */
 const char *pip_command_text(struct arena *arena, const struct pip_command *command);

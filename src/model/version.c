@@ -111,6 +111,24 @@ long cuda_number(const char *cuda)
     return version_part(cuda, 0) * 1000 + version_part(cuda, 1) * 10;
 }
 
+const char *library_version_from_number(struct arena *arena, long number)
+{
+    long major = number < 10000 ? 1000 : 10000;
+    return str_format(arena, "%ld.%ld.%ld", number / major, number % major / 100, number % 100);
+}
+
+const char *library_file_version(struct arena *arena, const char *path)
+{
+    const char *slash = path ? strrchr(path, '/') : NULL;
+    return version_prefix(arena, str_after(slash ? slash : path, ".so."));
+}
+
+const char *gcc_series(struct arena *arena, const char *version)
+{
+    enum { FIRST_NUMBERED_BY_MAJOR = 5 };
+    return version_cut(arena, version, version_part(version, 0) < FIRST_NUMBERED_BY_MAJOR ? 2 : 1);
+}
+
 int version_order(const void *left, const void *right, const void *unused)
 {
     (void)unused;
@@ -175,4 +193,30 @@ const char *range_text(struct arena *arena, struct range range)
         return str_format(arena, "%s or newer", range.low);
     return str_eq(range.low, range.high) ? range.low
                                          : str_format(arena, "%s to %s", range.low, range.high);
+}
+
+bool ranges_hold(struct arena *arena, const char *ranges, const char *version)
+{
+    struct strlist each = str_split(arena, ranges, " ");
+    FOR_EACH (range, &each)
+        if (range_holds(range_parse(arena, *range), version))
+            return true;
+    return !each.count;
+}
+
+bool ranges_overlap(struct range left, struct range right)
+{
+    return (!left.low || version_between(left.low, NULL, right.high)) &&
+           (!right.low || version_between(right.low, NULL, left.high));
+}
+
+struct range ranges_meet(struct range left, struct range right)
+{
+    if (right.low && (!left.low || version_compare(right.low, left.low) > 0))
+        left.low = right.low;
+    int order = left.high && right.high ? version_compare_shared(right.high, left.high) : -1;
+    if (right.high &&
+        (order < 0 || (!order && version_length(right.high) > version_length(left.high))))
+        left.high = right.high;
+    return left;
 }

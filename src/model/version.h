@@ -28,6 +28,13 @@ const char *version_max(const char *left, const char *right);
 /* CUDA's own numbering, in which 12040 is 12.4. */
 const char *cuda_from_number(struct arena *arena, long number);
 long cuda_number(const char *cuda);
+/* The numbering of cuDNN and NCCL, which grew by a digit: 8906 is 8.9.6, and 90100 is 9.1.0. */
+const char *library_version_from_number(struct arena *arena, long number);
+/* The version that ends a library's name or path, as in libcudnn.so.8.9.7; or NULL. Accepts NULL.
+ */
+const char *library_file_version(struct arena *arena, const char *path);
+/* What a GCC is asked for by: "13" for 13.2.0, but "4.9" for 4.9.4. */
+const char *gcc_series(struct arena *arena, const char *version);
 
 /* Oldest first. */
 void versions_sort(struct arena *arena, struct strlist *versions);
@@ -54,5 +61,10 @@ struct range {
 /* Reads "A..B", "A..", "..B" or "A". NULL gives the range of everything. */
 struct range range_parse(struct arena *arena, const char *text);
 bool range_holds(struct range range, const char *version);
+/* Whether any of the space-separated ranges does, or there are none. */
+bool ranges_hold(struct arena *arena, const char *ranges, const char *version);
+bool ranges_overlap(struct range left, struct range right);
+/* The part that two overlapping ranges share. */
+struct range ranges_meet(struct range left, struct range right);
 /* "9.2", "5 to 8", "up to 8" or "11.2 or newer". */
 const char *range_text(struct arena *arena, struct range range);

@@ -4,6 +4,7 @@
 #include "doctor/nvidia.h"
 #include "doctor/subject.h"
 #include "elf/symbols.h"
+#include "model/nvidia_names.h"
 
 struct reading {
     struct subject subject;
@@ -42,11 +43,11 @@ static void read_cuda(struct reading *reading, const struct object *object)
     struct arena *arena = reading->subject.arena;
     struct range cuda = object_cuda_sonames(doctor, object);
     const struct nvidia_library *own = nvidia_object(doctor, object);
-    if (own && cuda_ranges_overlap(cuda, own->cuda))
-        cuda = cuda_ranges_meet(cuda, own->cuda);
+    if (own && ranges_overlap(cuda, own->cuda))
+        cuda = ranges_meet(cuda, own->cuda);
     const char *minor = oldest_minor(reading, object);
     if (minor && range_holds(cuda, minor))
-        cuda = cuda_ranges_meet(
+        cuda = ranges_meet(
             cuda, (struct range){minor, cuda_family(doctor, (struct range){minor, minor}).high});
     if (cuda.low)
         add_spec(reading, cuda_range_spec(doctor, cuda));
@@ -56,12 +57,9 @@ static void read_cuda(struct reading *reading, const struct object *object)
             continue;
         strlist_add_new(arena, &reading->evidence, str_printable(arena, library->soname));
         if (library->package != PACKAGE_CUDA)
-            add_spec(reading,
-                     spec_make(arena, library->package, IS_PREFIX,
-                               library->version ? version_cut(arena, library->version, 1) : NULL,
-                               NULL));
+            add_spec(reading, library_spec(arena, library));
         /* Linked with two toolkits: the solver refuses, and names both. */
-        else if (!cuda_ranges_overlap(cuda, library->cuda))
+        else if (!ranges_overlap(cuda, library->cuda))
             add_spec(reading, cuda_range_spec(doctor, library->cuda));
     }
 }
@@ -76,7 +74,7 @@ static void read_framework(struct reading *reading)
     enum relation relation = IS_PREFIX;
     FOR_EACH (need, &root->needs)
         if (framework_of_library(subject->doctor, need->name) == subject->extends && !version)
-            version = version_prefix(arena, str_after(need->name, ".so."));
+            version = library_file_version(arena, need->name);
     /* Before 1.5, torch's libraries ended in ".1" whatever its release. */
     if (subject->extends == PACKAGE_TORCH)
         version = NULL;
@@ -92,8 +90,8 @@ static void read_framework(struct reading *reading)
                       "%s needs %s, which %s does not export; the file does not name the release "
                       "that it was built for, so rebuilding it is the sure cure",
                       name, lacked, subject->framework->title);
-        } else if (cuda_ranges_overlap(object_cuda_sonames(subject->doctor, root),
-                                       subject->framework->cuda)) {
+        } else if (ranges_overlap(object_cuda_sonames(subject->doctor, root),
+                                  subject->framework->cuda)) {
             version = installed;
         }
     }

@@ -1,8 +1,8 @@
 #include "ops/clean.h"
 
 #include "base/file.h"
-#include "base/json.h"
 #include "base/path.h"
+#include "shim/shim.h"
 #include "store/managed.h"
 
 #include <errno.h>
@@ -10,26 +10,7 @@
 #include <sys/stat.h>
 #include <time.h>
 
-enum { SHIM_FORMAT = 1, STAGE_LIFETIME_S = 3600 };
-
-struct shim_records clean_list_shims(const struct context *ctx)
-{
-    struct arena *arena = ctx->arena;
-    struct shim_records shims = {0};
-    struct strlist files = dir_glob(arena, ctx->home, "shims/[!.]*/stack.json");
-    FOR_EACH (file, &files) {
-        json_t *stack;
-        if (json_read_stored(arena, *file, SHIM_FORMAT, &stack))
-            continue;
-        struct shim_record shim = {.path = path_parent(arena, *file)};
-        const json_t *parts = json_object_get(stack, "parts");
-        for (size_t i = 0; i < json_array_size(parts); i++)
-            if (json_get_text(json_array_get(parts, i), "path"))
-                strlist_push(arena, &shim.parts, json_get_text(json_array_get(parts, i), "path"));
-        VEC_PUSH(arena, &shims, shim);
-    }
-    return shims;
-}
+enum { STAGE_LIFETIME_S = 3600 };
 
 static struct error *sweep_away(const struct context *ctx, struct sweep *sweep, const char *path)
 {
@@ -63,7 +44,7 @@ static struct error *clean_downloads(const struct context *ctx, struct sweep *sw
 }
 
 /* A part that we merely may not look at is not gone. */
-static bool has_lost_a_part(const struct shim_record *shim)
+static bool has_lost_a_part(const struct shim *shim)
 {
     struct stat status;
     FOR_EACH (part, &shim->parts)
@@ -88,13 +69,13 @@ static struct error *remove_shim(const struct context *ctx, const char *shim)
 static struct error *clean_shims(const struct context *ctx, struct sweep *sweep)
 {
     struct arena *arena = ctx->arena;
-    struct shim_records shims = clean_list_shims(ctx);
+    struct shims shims = shims_list(ctx);
     FOR_EACH (shim, &shims) {
         if (!has_lost_a_part(shim))
             continue;
-        strlist_push(arena, &sweep->removed, shim->path);
+        strlist_push(arena, &sweep->removed, shim->dir);
         if (!sweep->dry_run)
-            TRY(remove_shim(ctx, shim->path));
+            TRY(remove_shim(ctx, shim->dir));
     }
     struct strlist caches = dir_glob(arena, ctx->home, "cache/kernels/[!.]*");
     FOR_EACH (cache, &caches) {

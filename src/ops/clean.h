@@ -3,18 +3,6 @@
 
 #include "base/context.h"
 
-struct shim_record {
-    const char *path;
-    struct strlist parts; /* Where its installations are. */
-};
-
-struct shim_records {
-    VEC_OF(struct shim_record);
-};
-
-/* Every shim whose description can be read. */
-struct shim_records clean_list_shims(const struct context *ctx);
-
 struct sweep {
     bool dry_run;
     struct strlist removed;

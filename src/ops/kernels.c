@@ -3,6 +3,7 @@
 #include "base/embedded.h"
 #include "base/env.h"
 #include "base/file.h"
+#include "base/hash.h"
 #include "base/path.h"
 #include "base/process.h"
 #include "host/devices.h"

@@ -1,8 +1,8 @@
 /* From a plan to a lock file, and back. */
 #pragma once
 
+#include "install/install.h"
 #include "manifest/lock.h"
-#include "ops/install.h"
 
 /* `plan` was made for `specs` with GOAL_LOCK. */
 MUST_CHECK struct error *lock_from_plan(struct installer *installer, const struct specs *specs,

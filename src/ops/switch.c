@@ -2,6 +2,7 @@
 
 #include "base/env.h"
 #include "base/file.h"
+#include "base/hash.h"
 #include "base/path.h"
 #include "ops/targets.h"
 #include "store/store.h"
@@ -137,11 +138,12 @@ static const struct sm_list *torch_targets(struct catalog *catalog, const struct
 {
     const struct installed_framework *installed = python ? pyenv_find(python, PACKAGE_TORCH) : NULL;
     const struct stack_package *asked = stack_find(stack, PACKAGE_TORCH);
-    if (installed)
-        FOR_EACH (build, catalog_builds(catalog, PACKAGE_TORCH))
-            if (str_eq(build->version, installed->version) &&
-                str_eq(build->build, installed->build) && build->sm.count)
-                return &build->sm;
+    const struct build *build =
+        installed && installed->build
+            ? catalog_build(catalog, PACKAGE_TORCH, installed->version, installed->build)
+            : NULL;
+    if (build && build->sm.count)
+        return &build->sm;
     return asked && asked->sm.count ? &asked->sm : NULL;
 }
 

@@ -2,11 +2,10 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "ops/clean.h"
+#include "ops/default.h"
+#include "shim/shim.h"
 
 #include <string.h>
-
-enum { DEFAULT_FORMAT = 1 };
 
 static struct error *not_ours(struct arena *arena, const char *path, const char *origin)
 {
@@ -69,18 +68,15 @@ static struct strlist default_using(const struct context *ctx, struct catalog *c
 {
     struct arena *arena = ctx->arena;
     struct strlist none = {0};
-    json_t *stored;
-    if (json_read_stored(arena, context_home(ctx, "default.json"), DEFAULT_FORMAT, &stored))
-        return none;
-    struct strlist texts = json_get_texts(arena, stored, "specs");
     struct request request = *machine;
     request.installed_only = true;
-    const struct stack *stack =
-        specs_parse(arena, &texts, &request.specs) ? NULL : solve(arena, catalog, &request);
+    if (default_read(ctx, &request.specs) || !request.specs.count)
+        return none;
+    const struct stack *stack = solve(arena, catalog, &request);
     if (stack)
         FOR_EACH (item, &stack->packages)
             if (item->installation && managed_holding(arena, folders, item->installation->path))
-                return texts;
+                return specs_texts(arena, &request.specs);
     return none;
 }
 
@@ -102,11 +98,11 @@ struct error *uninstall_plan(const struct context *ctx, struct catalog *catalog,
             if (!managed_holding(arena, &removal->folders, match->path))
                 VEC_PUSH(arena, &removal->folders, *match);
     }
-    struct shim_records shims = clean_list_shims(ctx);
+    struct shims shims = shims_list(ctx);
     FOR_EACH (shim, &shims)
         FOR_EACH (part, &shim->parts)
             if (managed_holding(arena, &removal->folders, *part))
-                strlist_add_new(arena, &removal->shims, shim->path);
+                strlist_add_new(arena, &removal->shims, shim->dir);
     removal->default_specs = default_using(ctx, catalog, machine, &removal->folders);
     return NULL;
 }

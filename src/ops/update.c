@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "ops/download.h"
+#include "install/download.h"
 
 #include <string.h>
 

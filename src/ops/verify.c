@@ -92,10 +92,10 @@ static struct error *test_compile(struct test *test, struct stage *stage)
     }
     test->devices = devices_query(test->ctx, &test->env);
     struct gpus gpus = test->devices.gpus;
-    /* With no GPU to compile for, Turing is the target that the most toolkits have. */
-    struct target usual = target_for(&shim->sm, 75);
-    if (!gpus.count)
+    if (!gpus.count) {
+        struct target usual = target_for(&shim->sm, catalog_commonest_target(test->catalog));
         VEC_PUSH(arena, &gpus, (struct gpu){.sm = usual.sm ? usual.sm : shim->sm.items[0]});
+    }
     struct kernel_build build = {
         .ctx = test->ctx, .shim = shim, .env = &test->env, .nvrtc = test->nvrtc};
     struct strlist made = {0};

@@ -60,8 +60,7 @@ static const char *library_path(struct arena *arena, const struct driver *driver
 static const char *driver_version(const struct driver *driver)
 {
     struct arena *arena = driver->probe->arena;
-    const char *version =
-        version_prefix(arena, str_after(library_path(arena, driver), "libcuda.so."));
+    const char *version = library_file_version(arena, library_path(arena, driver));
     if (version && version_part(version, 0) >= 100)
         return version;
     void *library;

@@ -1,19 +1,12 @@
 /* Request: {"dir", "libraries": [{"soname", "version"}]}. Loads each by name, as programs do. */
 #include "base/path.h"
-#include "model/nvidia_files.h"
+#include "model/nvidia_names.h"
 #include "model/version.h"
 #include "probe/probe.h"
 
 #include <dlfcn.h>
 #include <link.h>
 #include <string.h>
-
-/* cuDNN and NCCL widened their numbering, from 8907 to 91900 and from 2708 to 21403. */
-static const char *three_parts(struct arena *arena, long number)
-{
-    long major = number < 10000 ? 1000 : 10000;
-    return str_format(arena, "%ld.%ld.%ld", number / major, number % major / 100, number % 100);
-}
 
 /* NULL if the library has no such call, or needs a driver for it as cudart did before 12. */
 static const char *reported_version(struct probe *probe, const char *soname, void *library)
@@ -28,10 +21,10 @@ static const char *reported_version(struct probe *probe, const char *soname, voi
         return two(&first, &second) ? NULL : str_format(probe->arena, "%d.%d", first, second);
     if (str_starts(soname, "libcudnn.") &&
         !library_bind(probe, library, "cudnnGetVersion", &plain, sizeof plain))
-        return three_parts(probe->arena, (long)plain());
+        return library_version_from_number(probe->arena, (long)plain());
     if (str_starts(soname, "libnccl.") &&
         !library_bind(probe, library, "ncclGetVersion", &one, sizeof one))
-        return one(&first) ? NULL : three_parts(probe->arena, first);
+        return one(&first) ? NULL : library_version_from_number(probe->arena, first);
     return NULL;
 }
 

@@ -89,45 +89,6 @@ bool build_is_for_cuda(const struct build *build, const char *cuda)
     return version_compare_shared(build->cuda, cuda) == 0 || range_holds(build->toolkits, cuda);
 }
 
-/* catalog_builds takes a millisecond to read every release, and each `use` and `env` would pay. */
-static struct builds builds_of_release(struct arena *arena, struct catalog *catalog,
-                                       enum package framework, const char *release)
-{
-    const char *name = package_name(framework);
-    static const char columns[] = "build, cuda, nullif(toolkits, '-'), bundled, rank, pip,"
-                                  " nullif(pip_local, '-')";
-    struct rows rows = catalog_query(
-        catalog,
-        str_format(arena, "SELECT %s, python FROM builds WHERE framework = '%s' AND version = ?1",
-                   columns, name),
-        release);
-    if (!rows.count)
-        rows = catalog_query(
-            catalog,
-            str_format(arena,
-                       "SELECT %s, coalesce(nullif(p.python, '-'), b.python) FROM patches p"
-                       " JOIN builds b ON b.framework = p.framework AND b.version = p.same_as"
-                       " WHERE p.framework = '%s' AND p.version = ?1",
-                       columns, name),
-            release);
-    struct builds builds = {0};
-    FOR_EACH (row, &rows) {
-        const char **cell = *row;
-        VEC_PUSH(arena, &builds,
-                 (struct build){.package = framework,
-                                .version = release,
-                                .build = cell[0],
-                                .cuda = cell[1],
-                                .toolkits = range_parse(arena, cell[2] ? cell[2] : cell[1]),
-                                .bundled = cell[3],
-                                .rank = str_eq(cell[4], "default") ? RANK_DEFAULT : RANK_INDEX,
-                                .pip = cell[5],
-                                .pip_local = cell[6],
-                                .python = str_eq(cell[7], "-") ? NULL : cell[7]});
-    }
-    return builds;
-}
-
 const struct build *official_build(struct arena *arena, struct catalog *catalog,
                                    enum package framework, const char *version, const char *tag,
                                    const char *cuda)
@@ -137,31 +98,10 @@ const struct build *official_build(struct arena *arena, struct catalog *catalog,
         return NULL;
     struct spec wanted = spec_make(arena, framework, IS_EQUAL, release, tag);
     const struct specs specs = {.items = &wanted, .count = 1};
-    struct builds builds = builds_of_release(arena, catalog, framework, release);
     const struct build *best = NULL;
-    FOR_EACH (build, &builds)
-        if (specs_allow_build(&specs, framework, build->build) &&
-            (!cuda || build_is_for_cuda(build, cuda)) && (!best || build->rank < best->rank))
+    FOR_EACH (build, catalog_builds_near(catalog, framework, release))
+        if (str_eq(build->version, release) && specs_allow_build(&specs, framework, build->build) &&
+            (!cuda || build_is_for_cuda(build, cuda)))
             best = build;
     return best;
-}
-
-bool build_takes_python(struct arena *arena, const struct build *build, const char *python)
-{
-    struct strlist ranges = str_split(arena, build->python, " ");
-    FOR_EACH (range, &ranges)
-        if (range_holds(range_parse(arena, *range), python))
-            return true;
-    return !ranges.count;
-}
-
-bool companion_pairs(struct catalog *catalog, enum package companion, const char *version,
-                     const char *torch)
-{
-    const struct companions *companions = catalog_companions(catalog);
-    FOR_EACH (row, companions)
-        if (row->package == companion && version_compare(row->version, version) == 0 &&
-            version_compare(row->torch, torch) == 0)
-            return true;
-    return false;
 }

@@ -24,15 +24,9 @@ const char *tag_cuda(struct arena *arena, const char *tag);
 bool tag_is_cpu(const char *tag);
 
 /* The official build of a release that has this tag and is for this CUDA; either may be NULL.
- * Of several, pip's default. NULL for a pre-release and for whatever the catalog lacks. It holds
- * the names, CUDA, Python and pip lines, and none of the other limits. */
+ * Of several, pip's default. NULL for a pre-release and for whatever the catalog lacks.  */
 const struct build *official_build(struct arena *arena, struct catalog *catalog,
                                    enum package framework, const char *version, const char *tag,
                                    const char *cuda);
 /* Whether the build is the one for a CUDA given as major or major.minor. */
 bool build_is_for_cuda(const struct build *build, const char *cuda);
-/* Whether the build has wheels for this Python, or might have. */
-bool build_takes_python(struct arena *arena, const struct build *build, const char *python);
-/* Whether the catalog pairs a release of torchvision or torchaudio with this one of torch. */
-bool companion_pairs(struct catalog *catalog, enum package companion, const char *version,
-                     const char *torch);

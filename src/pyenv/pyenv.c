@@ -134,11 +134,10 @@ static const char *shimmed_version(const struct context *ctx, const char *tool_r
 {
     struct arena *arena = ctx->arena;
     const char *chosen = env_value(&ctx->user_env, "PYENV_VERSION");
-    for (const char *dir = path_absolute(arena, "."); !chosen; dir = path_parent(arena, dir)) {
-        chosen = file_head(arena, path_join(arena, dir, ".python-version"), CONFIG_LIMIT_BYTES);
-        if (str_eq(dir, "/"))
-            break;
-    }
+    const char *local =
+        chosen ? NULL : path_find_above(arena, path_absolute(arena, "."), ".python-version");
+    if (local)
+        chosen = file_head(arena, local, CONFIG_LIMIT_BYTES);
     if (!chosen)
         chosen = file_head(arena, path_join(arena, tool_root, "version"), CONFIG_LIMIT_BYTES);
     struct strlist names = str_split(arena, chosen, ": \t\r\n");

@@ -1,5 +1,6 @@
 /* Names and versions from the files that pip, conda and the frameworks' builds leave. */
 #include "base/path.h"
+#include "model/conda_file.h"
 #include "model/version.h"
 #include "pyenv/internal.h"
 #include "pyenv/naming.h"
@@ -76,17 +77,9 @@ struct records records_of_conda(struct arena *arena, const char *prefix)
     struct strlist names =
         dir_names(arena, path_join(arena, prefix, "conda-meta"), "[cjopt]*.json");
     FOR_EACH (file, &names) {
-        /* NAME-VERSION-BUILD.json, where only the name may hold a dash. */
-        char *name = str_slice(arena, *file, strlen(*file) - strlen(".json"));
-        char *build = strrchr(name, '-');
-        if (!build)
-            continue;
-        *build++ = '\0';
-        char *version = strrchr(name, '-');
-        if (!version || !version_prefix(arena, version + 1))
-            continue;
-        *version++ = '\0';
-        VEC_PUSH(arena, &records, (struct record){name, version, build});
+        struct conda_file parts;
+        if (conda_file_parse(arena, *file, &parts) && version_prefix(arena, parts.version))
+            VEC_PUSH(arena, &records, (struct record){parts.name, parts.version, parts.build});
     }
     return records;
 }

@@ -21,7 +21,8 @@ static void add_companion(struct arena *arena, struct catalog *catalog, const st
     else if (!companion->build)
         notes_add(arena, notes, "toolkit-mismatch", "%s was built with CUDA %s, but %s with %s",
                   label(arena, companion), companion->cuda, label(arena, torch), torch->cuda);
-    else if (!companion_pairs(catalog, companion->package, companion->version, torch->version))
+    else if (!catalog_companion_pairs(catalog, companion->package, companion->version,
+                                      torch->version))
         notes_add(arena, notes, "not-in-catalog",
                   "the catalog does not pair %s with %s, so it was passed over",
                   label(arena, companion), label(arena, torch));
@@ -42,10 +43,10 @@ static const struct build *add_framework(struct arena *arena, struct catalog *ca
                   framework->dir);
         return NULL;
     }
-    const struct build *build = NULL;
-    if (framework->build)
-        build = official_build(arena, catalog, framework->package, framework->version,
-                               framework->build, NULL);
+    const struct build *build =
+        framework->build
+            ? catalog_build(catalog, framework->package, framework->version, framework->build)
+            : NULL;
     if (!build) {
         notes_add(arena, notes, framework->from_conda ? "conda-build" : "not-in-catalog",
                   "%s for CUDA %s is %s; only its CUDA version was checked", name, framework->cuda,
@@ -77,7 +78,7 @@ void pyenv_specs(struct arena *arena, struct catalog *catalog, const struct pyen
             continue;
         }
         const struct build *build = add_framework(arena, catalog, framework, specs, notes);
-        if (build && !build_takes_python(arena, build, env->python))
+        if (build && !ranges_hold(arena, build->python, env->python))
             python_known = false;
     }
     if (specs->count > before && python_known &&

@@ -1,6 +1,7 @@
 #include "shim/activation.h"
 
 #include "base/env.h"
+#include "base/hash.h"
 #include "base/memo.h"
 #include "base/path.h"
 #include "shim/shells.h"

@@ -2,7 +2,7 @@
 
 #include "base/memo.h"
 #include "base/path.h"
-#include "model/nvidia_files.h"
+#include "model/nvidia_names.h"
 
 #include <string.h>
 

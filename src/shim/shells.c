@@ -1,6 +1,7 @@
 #include "shim/shells.h"
 
 #include "base/path.h"
+#include "base/quote.h"
 #include "shim/template.h"
 #include "shim/tree.h"
 

@@ -1,6 +1,7 @@
 #include "shim/shim.h"
 
 #include "base/path.h"
+#include "base/quote.h"
 #include "shim/links.h"
 #include "shim/template.h"
 
@@ -99,6 +100,8 @@ static struct shim from_json(struct arena *arena, const char *dir, const json_t 
         const json_t *part = json_array_get(parts, i);
         const char *name = json_get_text(part, "name"), *version = json_get_text(part, "version"),
                    *path = json_get_text(part, "path");
+        if (path)
+            strlist_push(arena, &shim.parts, path);
         shim.toolkit = str_eq(name, "cuda") ? path : shim.toolkit;
         shim.cudnn = str_eq(name, "cudnn") ? version : shim.cudnn;
         shim.nccl = str_eq(name, "nccl") ? version : shim.nccl;
@@ -148,4 +151,16 @@ struct error *shim_read(struct arena *arena, const char *dir, struct shim *shim)
     return version_valid(shim->cuda) && shim->toolkit
                ? NULL
                : error_new(arena, ERROR_INPUT, "%s names no toolkit", path);
+}
+
+struct shims shims_list(const struct context *ctx)
+{
+    struct shims shims = {0};
+    struct strlist dirs = dir_glob(ctx->arena, ctx->home, "shims/[!.]*");
+    FOR_EACH (dir, &dirs) {
+        struct shim shim;
+        if (!shim_read(ctx->arena, *dir, &shim))
+            VEC_PUSH(ctx->arena, &shims, shim);
+    }
+    return shims;
 }

@@ -12,11 +12,19 @@ struct shim {
     const char *cudnn, *nccl, *gcc; /* Versions, or NULL. */
     const char *toolkit;            /* The toolkit's own folder. */
     const char *gcc_path;
-    const char *no_nvcc; /* Why its nvcc refuses, or NULL if it works. */
-    struct sm_list sm;   /* The toolkit's targets. */
+    const char *no_nvcc;  /* Why its nvcc refuses, or NULL if it works. */
+    struct sm_list sm;    /* The toolkit's targets. */
+    struct strlist parts; /* Where its installations are. */
+};
+
+struct shims {
+    VEC_OF(struct shim);
 };
 
 /* The stack's toolkit must be on disk. */
 MUST_CHECK struct error *shim_build(const struct context *ctx, struct catalog *catalog,
                                     const struct stack *stack, struct shim *shim);
 MUST_CHECK struct error *shim_read(struct arena *arena, const char *dir, struct shim *shim);
+
+/* Every shim whose description can be read. */
+struct shims shims_list(const struct context *ctx);

@@ -1,6 +1,7 @@
 #include "shim/tree.h"
 
 #include "base/file.h"
+#include "base/hash.h"
 #include "base/path.h"
 
 #include <string.h>
@@ -27,14 +28,6 @@ void tree_settle(struct arena *arena, struct tree *tree)
         if (!kept || !str_eq(entry->path, tree->items[kept - 1].path))
             tree->items[kept++] = *entry;
     tree->count = kept;
-}
-
-const struct tree_entry *tree_find(const struct tree *tree, const char *path)
-{
-    FOR_EACH (entry, tree)
-        if (str_eq(entry->path, path))
-            return entry;
-    return NULL;
 }
 
 static const char *text_of(struct arena *arena, const struct tree_entry *entry, const char *dir)

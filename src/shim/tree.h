@@ -21,7 +21,7 @@ struct tree {
 void tree_link(struct arena *arena, struct tree *tree, const char *path, const char *target);
 /* Sorts the entries; of two with one path, the first added stays. */
 void tree_settle(struct arena *arena, struct tree *tree);
-const struct tree_entry *tree_find(const struct tree *tree, const char *path);
+
 /* Builds it as `parent`/`label`-HASH unless that exists. */
 MUST_CHECK struct error *tree_build(struct arena *arena, const struct tree *tree,
                                     const char *parent, const char *label, const char **dir);

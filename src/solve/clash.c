@@ -293,7 +293,7 @@ struct conflict describe_clash(const struct inquiry *inquiry, const struct limit
         conflict.about = package_name(limits->items[0].package);
         conflict.code = "not-in-catalog";
         FOR_EACH (host, &clash.whole.hosts)
-            if (host->arch && !str_eq(host->arch, "x86_64"))
+            if (host_is_other_arch(host))
                 conflict.message = str_format(
                     clash.arena, "the catalog has builds of %s for x86_64 only, not for %s",
                     conflict.about, host->arch);

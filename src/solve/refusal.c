@@ -28,7 +28,7 @@ static struct limits all_limits(const struct inquiry *inquiry)
                 VEC_PUSH(arena, &limits, (struct limit){.kind = LIMIT_GPU, .gpu = gpu});
         present[LIMIT_GLIBC] |= host->glibc != NULL;
         present[LIMIT_DRIVER] |= host->driver != NULL;
-        present[LIMIT_ARCH] |= host->arch && !str_eq(host->arch, "x86_64");
+        present[LIMIT_ARCH] |= host_is_other_arch(host);
     }
     for (enum limit_kind kind = LIMIT_GLIBC; kind <= LIMIT_ARCH; kind++)
         if (present[kind])
@@ -147,9 +147,8 @@ static void name_missing(const struct inquiry *inquiry, const struct stack *stac
         if (item->package < PACKAGE_CUDA || item->package == PACKAGE_PYTHON || item->bundled ||
             item->installation || optional)
             continue;
-        const char *version =
-            version_cut(arena, item->version,
-                        item->package == PACKAGE_GCC && version_part(item->version, 0) > 4 ? 1 : 2);
+        const char *version = item->package == PACKAGE_GCC ? gcc_series(arena, item->version)
+                                                           : version_cut(arena, item->version, 2);
         const char *have = describe_on_disk(arena, request, item->package),
                    *title = package_title(item->package);
         const char *wanted = specs_name(&request->specs, item->package)

@@ -36,5 +36,3 @@ bool check_component_with_build(struct verdict *verdict, const struct component 
 
 /* Minor releases between the toolkit and the nearest one that the build is meant for. */
 int minor_distance(const struct build *build, const struct toolkit *toolkit);
-/* "GeForce RTX 3090 (sm_86)" */
-const char *gpu_title(struct arena *arena, const struct gpu *gpu);

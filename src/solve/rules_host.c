@@ -1,13 +1,6 @@
 /* The rules between a package and the host. */
 #include "solve/verdict.h"
 
-const char *gpu_title(struct arena *arena, const struct gpu *gpu)
-{
-    if (!gpu->sm || str_starts(gpu->name, "sm_"))
-        return gpu->name;
-    return str_format(arena, "%s (sm_%d)", gpu->name, gpu->sm);
-}
-
 void verdict_rests_on(struct verdict *verdict, const char *unsure, const char *column,
                       enum package package, const char *version)
 {
@@ -50,15 +43,6 @@ bool check_hosts(struct verdict *verdict)
         }
     }
     return !verdict->refused;
-}
-
-const char *driver_cuda(struct catalog *catalog, const char *driver)
-{
-    const char *series = NULL;
-    FOR_EACH (release, catalog_cuda(catalog))
-        if (release->driver && version_part(release->driver, 0) <= version_part(driver, 0))
-            series = release->series;
-    return series;
 }
 
 /* `build` is NULL for the toolkit itself. */
@@ -126,11 +110,6 @@ static void check_toolkit_on_gpu(struct verdict *verdict, const struct cuda_rele
                release->series, gpu_title(problem->arena, gpu));
 }
 
-static bool is_other_arch(const struct host *host)
-{
-    return host->arch && !str_eq(host->arch, "x86_64");
-}
-
 bool check_toolkit(struct verdict *verdict, const struct toolkit *toolkit)
 {
     const struct problem *problem = verdict->problem;
@@ -155,7 +134,7 @@ bool check_toolkit(struct verdict *verdict, const struct toolkit *toolkit)
         else if (host->glibc && str_has_word(release->unsure, "glibc_min") &&
                  !glibc_is_surely_enough(problem->catalog, release, host->glibc))
             verdict_rests_on(verdict, release->unsure, "glibc_min", PACKAGE_CUDA, release->version);
-        if (is_other_arch(host) && !toolkit->installation)
+        if (host_is_other_arch(host) && !toolkit->installation)
             verdict_rests_on(verdict, release->unsure, "arm", PACKAGE_CUDA, release->version);
     }
     return !verdict->refused;
@@ -232,7 +211,7 @@ bool check_build(struct verdict *verdict, const struct build *build)
     verdict_rests_on(verdict, made_with ? build->unsure : "cuda", "cuda", build->package,
                      build->version);
     FOR_EACH (host, &problem->request->hosts) {
-        if (is_other_arch(host))
+        if (host_is_other_arch(host))
             REFUSE(verdict, name, "the catalog has builds of %s for x86_64 only, not for %s", name,
                    host->arch);
         check_driver(verdict, host, made_with, build);

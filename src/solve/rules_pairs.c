@@ -29,22 +29,6 @@ static void check_system_libraries(struct verdict *verdict, const struct build *
     verdict_rests_on(verdict, build->unsure, "loads", build->package, build->version);
 }
 
-static void check_builder_options(struct verdict *verdict, const struct build *build,
-                                  const struct toolkit *toolkit)
-{
-    const struct problem *problem = verdict->problem;
-    /* The options suit the nvcc that made the build, and so every later one. */
-    if (version_compare(toolkit->release->series, build->cuda) >= 0)
-        return;
-    struct strlist options = str_split(problem->arena, build->nvcc_options, " ");
-    FOR_EACH (option, &options) {
-        const char *since = catalog_nvcc_option_since(problem->catalog, *option);
-        if (!version_between(toolkit->release->series, since, NULL))
-            REFUSE(verdict, "cuda", "its extension builder passes %s, which nvcc has from %s",
-                   *option, since);
-    }
-}
-
 bool check_build_with_toolkit(struct verdict *verdict, const struct build *build,
                               const struct toolkit *toolkit)
 {
@@ -53,10 +37,14 @@ bool check_build_with_toolkit(struct verdict *verdict, const struct build *build
         verdict->refused = true;
         return false;
     }
-    check_builder_options(verdict, build, toolkit);
+    struct catalog *catalog = verdict->problem->catalog;
+    const char *option = catalog_option_lacked(catalog, build, release->series);
+    if (option)
+        REFUSE(verdict, "cuda", "its extension builder passes %s, which nvcc has from %s", option,
+               catalog_nvcc_option_since(catalog, option));
     if (range_holds(build->toolkits, release->series))
         return !verdict->refused;
-    bool minors_mix = catalog_minors_mix(verdict->problem->catalog, build->cuda);
+    bool minors_mix = catalog_minors_mix(catalog, build->cuda);
     verdict->refused |= !minors_mix;
     if (minors_mix && !build_bundles(build, PACKAGE_CUDA))
         check_system_libraries(verdict, build, toolkit);
@@ -115,22 +103,13 @@ bool check_component_with_toolkit(struct verdict *verdict, const struct componen
     return !verdict->refused;
 }
 
-static bool python_fits(struct arena *arena, const struct build *build, const char *python)
-{
-    struct strlist ranges = str_split(arena, build->python, " ");
-    FOR_EACH (range, &ranges)
-        if (range_holds(range_parse(arena, *range), python))
-            return true;
-    return !ranges.count;
-}
-
 bool check_component_with_build(struct verdict *verdict, const struct component *component,
                                 const struct build *build)
 {
     const char *version = component->version, *column = package_name(component->package);
     bool fits;
     if (component->package == PACKAGE_PYTHON) {
-        fits = python_fits(verdict->problem->arena, build, version);
+        fits = ranges_hold(verdict->problem->arena, build->python, version);
     } else if (component->package == PACKAGE_GCC) {
         fits = version_between(version, build->gcc_min, NULL);
         column = "gcc_min";

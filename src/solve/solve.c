@@ -1,6 +1,7 @@
 /* From the search's selection to a stack that says all that a user needs to know. */
 #include "solve/solve.h"
 
+#include "base/quote.h"
 #include "solve/pip.h"
 #include "solve/verdict.h"
 #include "solve/wording.h"

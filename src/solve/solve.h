@@ -24,7 +24,3 @@ struct refusal solve_refusal(struct arena *arena, struct catalog *catalog,
  * note `older-release` that names it. */
 void solve_note_older_release(struct arena *arena, struct catalog *catalog,
                               const struct request *request, struct stack *stack);
-
-/* The newest CUDA, as major.minor, that a driver fully supports: what nvidia-smi shows. NULL if
- * the driver is older than the whole catalog. */
-const char *driver_cuda(struct catalog *catalog, const char *driver);

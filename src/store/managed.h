@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/context.h"
-#include "catalog/downloads_recipe.h"
+#include "model/recipe.h"
 
 struct managed {
     const char *name, *path;

@@ -69,9 +69,7 @@ const char *prefix_library(const struct prefix *prefix, const char *stem,
         if (!version)
             break;
     }
-    return installation->library
-               ? version_prefix(prefix->arena, str_after(path_name(installation->identity), ".so."))
-               : NULL;
+    return library_file_version(prefix->arena, installation->identity);
 }
 
 long header_number(const char *header_text, const char *macro)

@@ -1,8 +1,8 @@
 #include "base/env.h"
 #include "catalog/downloads.h"
 #include "fixture.h"
-#include "ops/download.h"
-#include "ops/install_conda_tool.h"
+#include "install/conda_tool.h"
+#include "install/download.h"
 
 Test(fetch, plain_http_is_secure_only_on_loopback)
 {

@@ -1,4 +1,5 @@
-#include "elf/map.h"
+#include "base/map.h"
+#include "base/hash.h"
 
 #include <string.h>
 
@@ -7,18 +8,11 @@ struct map_slot {
     void *value;
 };
 
-uint32_t gnu_hash(const char *text)
-{
-    uint32_t hash = 5381;
-    for (const unsigned char *c = (const unsigned char *)text; *c; c++)
-        hash = hash * 33 + *c;
-    return hash;
-}
-
 static struct map_slot *slot_for(const struct map *map, const char *key)
 {
     /* The product's high bits spread keys that differ only in their last characters. */
-    size_t index = (size_t)((gnu_hash(key) * UINT64_C(0x9E3779B97F4A7C15)) >> 32);
+    size_t index =
+        (size_t)((content_hash(0, key, strlen(key)) * UINT64_C(0x9E3779B97F4A7C15)) >> 32);
     for (;; index++) {
         struct map_slot *slot = &map->slots[index & (map->capacity - 1)];
         if (!slot->key || strcmp(slot->key, key) == 0)

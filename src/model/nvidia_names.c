@@ -1,4 +1,5 @@
-#include "model/nvidia_files.h"
+#include "model/nvidia_names.h"
+#include "model/version.h"
 
 #include <string.h>
 
@@ -45,4 +46,37 @@ enum package nvidia_file_owner(const char *name)
     return str_starts(name, "cudnn")  ? PACKAGE_CUDNN
            : str_starts(name, "nccl") ? PACKAGE_NCCL
                                       : PACKAGE_CUDA;
+}
+
+const char *nvidia_symbol_library(const char *symbol)
+{
+    static const char *const owners[][2] = {{"cuda[A-Z]* __cuda[A-Z]*", "libcudart"},
+                                            {"cuFile*", "libcufile"},
+                                            {"cu[A-Z]*", "libcuda."},
+                                            {"nvml[A-Z]*", "libnvidia-ml"},
+                                            {"cudnn[A-Z]*", "libcudnn"},
+                                            {"nccl[A-Z]* pnccl[A-Z]*", "libnccl"},
+                                            {"cublasLt[A-Z]*", "libcublasLt"},
+                                            {"cublas[A-Z]*", "libcublas"},
+                                            {"cufft[A-Z]*", "libcufft"},
+                                            {"curand[A-Z]*", "libcurand"},
+                                            {"cusolver[A-Z]*", "libcusolver"},
+                                            {"cusparse[A-Z]*", "libcusparse"},
+                                            {"cupti[A-Z]*", "libcupti"},
+                                            {"nvrtc[A-Z]*", "libnvrtc"},
+                                            {"nvJitLink* __nvJitLink*", "libnvJitLink"}};
+    /* A math library may have thousands of undefined symbols to sort out. */
+    const char *bare = symbol + strspn(symbol, "_p");
+    if (*bare != 'c' && *bare != 'n')
+        return NULL;
+    for (size_t i = 0; i < COUNT_OF(owners); i++)
+        if (str_matches_any(owners[i][0], symbol))
+            return owners[i][1];
+    return NULL;
+}
+
+const char *cuda_of_symbol(struct arena *arena, const char *symbol)
+{
+    const char *digits = str_after(str_starts(symbol, "__nvJitLink") ? symbol + 2 : "", "_");
+    return digits ? version_prefix(arena, str_replace(arena, digits, "_", ".")) : NULL;
 }

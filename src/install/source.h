@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/process.h"
-#include "ops/install.h"
+#include "install/install.h"
 
 struct wanted {
     enum package package;

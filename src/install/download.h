@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/context.h"
-#include "catalog/downloads_recipe.h"
+#include "model/recipe.h"
 
 /* Whether the address is HTTPS, or plain HTTP to this machine. */
 bool download_url_is_secure(struct arena *arena, const char *url);

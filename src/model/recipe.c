@@ -1,4 +1,4 @@
-#include "catalog/downloads_recipe.h"
+#include "model/recipe.h"
 
 #include "model/version.h"
 

@@ -1,4 +1,4 @@
-#include "ops/install_source.h"
+#include "install/source.h"
 
 #include "store/managed.h"
 #include "store/store.h"

@@ -1,7 +1,7 @@
 /* Carries out a plan: claim, download, fill, flush, and only then record. */
 #include "base/file.h"
 #include "base/path.h"
-#include "ops/install_source.h"
+#include "install/source.h"
 #include "store/managed.h"
 
 #include <errno.h>

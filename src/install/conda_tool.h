@@ -1,7 +1,7 @@
 /* Runs the user's own micromamba, mamba or conda on conda-forge, so that their mirrors apply. */
 #pragma once
 
-#include "ops/install.h"
+#include "install/install.h"
 
 struct conda_tool {
     const struct context *ctx;

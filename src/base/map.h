@@ -3,15 +3,10 @@
 
 #include "base/str.h"
 
-#include <stdint.h>
-
 struct map {
     struct map_slot *slots;
     size_t count, capacity;
 };
-
-/* The hash function of ELF's DT_GNU_HASH tables. */
-uint32_t gnu_hash(const char *text);
 
 /* NULL if the key is missing. */
 void *map_get(const struct map *map, const char *key);

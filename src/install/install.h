@@ -2,7 +2,7 @@
 #pragma once
 
 #include "catalog/downloads.h"
-#include "catalog/downloads_recipe.h"
+#include "model/recipe.h"
 #include "solve/solve.h"
 
 enum install_goal {

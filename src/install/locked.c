@@ -1,5 +1,6 @@
 /* Plans the very files that a lock file names. */
-#include "ops/install_source.h"
+#include "base/quote.h"
+#include "install/source.h"
 #include "store/managed.h"
 
 /* Takes the addresses from what the source offers, and all else from the lock. */

@@ -1,4 +1,4 @@
-#include "ops/download.h"
+#include "install/download.h"
 
 #include "base/env.h"
 #include "base/file.h"

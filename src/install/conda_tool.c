@@ -1,8 +1,9 @@
-#include "ops/install_conda_tool.h"
+#include "install/conda_tool.h"
 
 #include "base/env.h"
 #include "base/path.h"
-#include "ops/install_source.h"
+#include "install/source.h"
+#include "model/conda_file.h"
 
 #include <gnu/libc-version.h>
 #include <string.h>
@@ -137,17 +138,10 @@ const char *conda_spec_name(struct arena *arena, const char *spec)
 
 const char *conda_spec_of_file(struct arena *arena, const char *file_name)
 {
-    const char *suffix = str_ends(file_name, ".conda") ? ".conda" : ".tar.bz2";
-    if (!recipe_name_valid(file_name) || !str_ends(file_name, suffix))
+    struct conda_file parts;
+    if (!recipe_name_valid(file_name) || !conda_file_parse(arena, file_name, &parts))
         return NULL;
-    char *spec = str_slice(arena, file_name, strlen(file_name) - strlen(suffix));
-    for (int fields = 0; fields < 2; fields++) {
-        char *dash = strrchr(spec, '-');
-        if (!dash)
-            return NULL;
-        *dash = '=';
-    }
-    return spec;
+    return str_format(arena, "%s=%s=%s", parts.name, parts.version, parts.build);
 }
 
 /* conda describes in full only what it has to fetch. The rest is described in its caches. */

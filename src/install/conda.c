@@ -1,8 +1,8 @@
 /* conda-forge: which of its packages make a toolkit, cuDNN, NCCL or GCC. */
 #include "base/file.h"
 #include "base/path.h"
-#include "ops/install_conda_tool.h"
-#include "ops/install_source.h"
+#include "install/conda_tool.h"
+#include "install/source.h"
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
 #include "base/env.h"
 #include "base/file.h"
 #include "base/path.h"
-#include "ops/download.h"
-#include "ops/install_source.h"
+#include "install/download.h"
+#include "install/source.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Decides which packages to get, in which release and from which source. */
-#include "ops/download.h"
-#include "ops/install_source.h"
+#include "install/download.h"
+#include "install/source.h"
 #include "store/managed.h"
 
 struct planner {
@@ -243,8 +243,7 @@ static struct error *plan_package(struct planner *planner, enum package package,
         return error_wrap(planner->arena, error, "cannot get %s%s%s", package_title(package),
                           pick ? " " : "", pick ? pick : "");
     if (!locking && on_disk && !step.has_nvcc) {
-        FOR_EACH (note, &step.notes)
-            VEC_PUSH(planner->arena, &installer->notes, *note);
+        notes_extend(planner->arena, &installer->notes, &step.notes);
         keep_on_disk(planner, on_disk);
         return NULL;
     }

@@ -1,4 +1,4 @@
-/* Tells NVIDIA's files from the others in a shared folder, by name. */
+/* Tells NVIDIA's files and symbols from others, by name. */
 #pragma once
 
 #include "model/spec.h"
@@ -9,3 +9,8 @@ bool is_nvidia_header(const char *name);
 bool is_toolkit_program(const char *name);
 /* Which of CUDA, cuDNN and NCCL one of NVIDIA's libraries or headers belongs to. */
 enum package nvidia_file_owner(const char *name);
+
+/* How the name of the library that defines this symbol starts, such as "libnccl"; or NULL. */
+const char *nvidia_symbol_library(const char *symbol);
+/* The release in the name of a symbol of nvJitLink, as in __nvJitLinkCreate_12_4; or NULL. */
+const char *cuda_of_symbol(struct arena *arena, const char *symbol);

@@ -1,0 +1,4 @@
+#pragma once
+
+/* For deadlines: it never steps back. */
+long long clock_ms(void);

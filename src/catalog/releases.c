@@ -1,0 +1,176 @@
+/* The rows of every table that the solver reads, but for the frameworks' builds. */
+#include "catalog/row.h"
+
+const struct cuda_releases *catalog_cuda(struct catalog *catalog)
+{
+    struct cuda_releases *all = &catalog->cuda;
+    if (all->count)
+        return all;
+    struct rows rows = catalog_query(
+        catalog,
+        "SELECT version, nvcc, cudart, driver_minor, gcc_min, gcc_max, sm, ptx_isa, glibc_min, arm,"
+        " unverified, driver FROM cuda",
+        NULL);
+    FOR_EACH (cells, &rows) {
+        struct reader reader = read_row(catalog, &rows, *cells);
+        struct cuda_release release = {.version = next_text(&reader)};
+        release.series = version_cut(catalog->arena, release.version, 2);
+        release.nvcc = next_text(&reader);
+        release.cudart = next_text(&reader);
+        release.driver_minor = next_text(&reader);
+        release.gcc.low = next_text(&reader);
+        release.gcc.high = next_text(&reader);
+        next_targets(&reader, &release.sm, NULL);
+        release.ptx_isa = next_text(&reader);
+        release.glibc_min = next_text(&reader);
+        next_text(&reader);
+        release.unsure = next_unsure(&reader);
+        reader.column++;
+        release.driver = next_text(&reader);
+        VEC_PUSH(catalog->arena, all, release);
+    }
+    VEC_SORT(catalog->arena, all, version_order, NULL);
+    for (size_t i = 0; i < all->count; i++) {
+        struct cuda_release *release = &all->items[i];
+        if (release->driver)
+            continue;
+        if (!i || !str_eq(release[-1].series, release->series))
+            release->unsure =
+                str_format(catalog->arena, "%s driver", release->unsure ? release->unsure : "");
+        release->driver = i ? release[-1].driver : NULL;
+    }
+    return all;
+}
+
+const struct library_builds *catalog_library(struct catalog *catalog, enum package cudnn_or_nccl)
+{
+    bool cudnn = cudnn_or_nccl == PACKAGE_CUDNN;
+    struct library_builds *all = cudnn ? &catalog->cudnn : &catalog->nccl;
+    if (all->count)
+        return all;
+    struct rows rows = catalog_query(catalog,
+                                     cudnn ? "SELECT version, cuda, sm_min, unverified FROM cudnn"
+                                           : "SELECT version, cuda, '-', unverified FROM nccl",
+                                     NULL);
+    FOR_EACH (cells, &rows) {
+        struct reader reader = read_row(catalog, &rows, *cells);
+        struct library_build build = {.version = next_text(&reader)};
+        build.cuda = next_text(&reader);
+        build.sm_min = next_sm(&reader);
+        build.unsure = next_unsure(&reader);
+        VEC_PUSH(catalog->arena, all, build);
+    }
+    VEC_SORT(catalog->arena, all, version_order, NULL);
+    return all;
+}
+
+const struct companions *catalog_companions(struct catalog *catalog)
+{
+    struct companions *all = &catalog->companions;
+    if (all->count)
+        return all;
+    struct rows rows = catalog_query(
+        catalog, "SELECT version, name, torch, tagged, unverified FROM companions", NULL);
+    FOR_EACH (cells, &rows) {
+        const char **cell = *cells;
+        bool vision = str_eq(cell[1], package_name(PACKAGE_TORCHVISION));
+        VEC_PUSH(catalog->arena, all,
+                 (struct companion){cell[0], cell[2],
+                                    vision ? PACKAGE_TORCHVISION : PACKAGE_TORCHAUDIO,
+                                    str_eq(cell[3], "yes"), cell[4]});
+    }
+    VEC_SORT(catalog->arena, all, version_order, NULL);
+    return all;
+}
+
+const struct sonames *catalog_sonames(struct catalog *catalog)
+{
+    struct sonames *all = &catalog->sonames;
+    if (all->count)
+        return all;
+    struct rows rows = catalog_query(catalog, "SELECT soname, library, cuda FROM sonames", NULL);
+    FOR_EACH (cells, &rows)
+        VEC_PUSH(
+            catalog->arena, all,
+            (struct soname){(*cells)[0], (*cells)[1], range_parse(catalog->arena, (*cells)[2])});
+    return all;
+}
+
+const struct known_breaks *catalog_breaks(struct catalog *catalog)
+{
+    struct known_breaks *all = &catalog->breaks;
+    if (all->count)
+        return all;
+    struct rows rows = catalog_query(
+        catalog, "SELECT cuda, gcc, glibc, arch, effect, problem, cure, name FROM breaks", NULL);
+    FOR_EACH (cells, &rows) {
+        struct reader reader = read_row(catalog, &rows, *cells);
+        struct known_break known = {.cuda = next_range(&reader)};
+        known.gcc = next_range(&reader);
+        known.glibc = next_range(&reader);
+        known.arch = next_text(&reader);
+        known.effect = next_text(&reader);
+        known.refuses = str_eq(known.effect, "refuse");
+        known.problem = next_text(&reader);
+        known.cure = next_text(&reader);
+        known.name = next_text(&reader);
+        VEC_PUSH(catalog->arena, all, known);
+    }
+    return all;
+}
+
+const struct architectures *catalog_architectures(struct catalog *catalog)
+{
+    struct architectures *all = &catalog->architectures;
+    if (all->count)
+        return all;
+    struct rows rows = catalog_query(catalog,
+                                     "SELECT sm, name, first_cuda, last_cuda, last_driver, board "
+                                     "FROM architectures ORDER BY sm + 0",
+                                     NULL);
+    FOR_EACH (cells, &rows) {
+        struct reader reader = read_row(catalog, &rows, *cells);
+        struct architecture architecture = {.sm = next_sm(&reader)};
+        architecture.name = next_text(&reader);
+        architecture.first_cuda = next_text(&reader);
+        architecture.last_cuda = next_text(&reader);
+        architecture.last_driver = next_text(&reader);
+        architecture.is_board = str_eq(next_text(&reader), "yes");
+        const struct cuda_release *first =
+            architecture.first_cuda ? catalog_first_cuda(catalog, architecture.first_cuda) : NULL;
+        architecture.first_driver = first ? first->driver : NULL;
+        VEC_PUSH(catalog->arena, all, architecture);
+    }
+    return all;
+}
+
+const struct series_list *catalog_series(struct catalog *catalog, enum package gcc_or_python)
+{
+    bool gcc = gcc_or_python == PACKAGE_GCC;
+    struct series_list *all = gcc ? &catalog->gcc : &catalog->python;
+    if (all->count)
+        return all;
+    struct rows rows = catalog_query(
+        catalog, gcc ? "SELECT series, newest FROM gcc" : "SELECT series, series FROM python",
+        NULL);
+    FOR_EACH (cells, &rows)
+        VEC_PUSH(catalog->arena, all, (struct series){(*cells)[0], (*cells)[1]});
+    VEC_SORT(catalog->arena, all, version_order, NULL);
+    return all;
+}
+
+const struct nvcc_options *catalog_nvcc_options(struct catalog *catalog)
+{
+    struct nvcc_options *all = &catalog->nvcc_options;
+    if (all->count)
+        return all;
+    struct rows rows = catalog_query(
+        catalog, "SELECT option, introduced, present_in, removed_by FROM nvcc_options", NULL);
+    FOR_EACH (cells, &rows) {
+        const char **cell = *cells, *first = cell_value(cell[1]);
+        VEC_PUSH(catalog->arena, all,
+                 (struct nvcc_option){cell[0], first ? first : cell_value(cell[2]),
+                                      cell_value(cell[3]), first != NULL});
+    }
+    return all;
+}

@@ -1,0 +1,98 @@
+#include "doctor/check_framework.h"
+
+#include "base/path.h"
+#include "doctor/driver.h"
+#include "doctor/fixes.h"
+#include "doctor/nvidia.h"
+
+void report_damaged_framework(struct doctor *doctor, const struct framework *framework,
+                              const struct object *entry)
+{
+    struct arena *arena = doctor->arena;
+    doctor_report(doctor,
+                  (struct sighting){
+                      .cause = str_format(arena, "damaged %s", entry->path),
+                      .weight = WEIGHT_STOPS_LOADING,
+                      .code = "missing-library",
+                      .message = str_format(arena, "%s cannot be imported: %s %s", framework->title,
+                                            str_printable(arena, path_name(entry->path)),
+                                            entry->file->problem),
+                      .fix = fix_reinstall(doctor, framework),
+                      .file = entry->path});
+}
+
+static void check_framework_driver(struct doctor *doctor, const struct framework *framework)
+{
+    struct arena *arena = doctor->arena;
+    const char *floor = driver_floor(doctor, framework->installed->cuda, false);
+    const char *driver = driver_older_than(doctor, floor);
+    if (driver)
+        doctor_report(
+            doctor,
+            (struct sighting){.cause = "old driver",
+                              .weight = WEIGHT_STOPS_LOADING,
+                              .code = "driver-too-old",
+                              .message = str_format(arena, "%s needs driver %s or newer, but %s",
+                                                    framework_description(doctor, framework), floor,
+                                                    driver_reach(doctor, driver)),
+                              .fix = str_format(arena, "update the driver to %s or newer, or %s",
+                                                floor, fix_gpu_build(doctor, framework)),
+                              .file = framework->installed->dir});
+}
+
+/* From its file's name, or else from the wheel that it came in. */
+static const char *cudnn_version(struct arena *arena, const struct object *cudnn)
+{
+    const char *real = path_real(arena, cudnn->path);
+    const char *version = library_file_version(arena, real);
+    if (!version || version_length(version) > 1)
+        return version;
+    struct strlist records =
+        dir_names(arena, path_join(arena, path_parent(arena, real), "../../.."),
+                  str_format(arena, "nvidia_cudnn_cu*-%s.*.dist-info", version));
+    return records.count == 1 ? version_prefix(arena, str_after(records.items[0], "-")) : NULL;
+}
+
+static void check_cudnn(struct doctor *doctor, const struct framework *framework)
+{
+    struct arena *arena = doctor->arena;
+    const char *needed = framework->build ? framework->build->cudnn : NULL;
+    if (!needed || framework->installed->from_conda)
+        return;
+    FOR_EACH (item, &framework->image.objects) {
+        const struct object *object = *item;
+        const struct nvidia_library *library = nvidia_object(doctor, object);
+        const char *found = library && str_starts(library->soname, "libcudnn.")
+                                ? cudnn_version(arena, object)
+                                : NULL;
+        if (!found || version_part(found, 0) != version_part(needed, 0) ||
+            version_part(found, 1) >= version_part(needed, 1))
+            continue;
+        struct specs specs = framework_specs(doctor, framework);
+        VEC_PUSH(arena, &specs,
+                 spec_make(arena, PACKAGE_CUDNN, IS_AT_LEAST, version_cut(arena, needed, 2), NULL));
+        bool bundled = framework->installed->brings_cuda;
+        bool shadows = bundled && object->found_by == FOUND_BY_LIBRARY_PATH;
+        doctor_report(
+            doctor,
+            (struct sighting){
+                .cause = str_format(arena, "shadow %s", path_real(arena, object->origin)),
+                .weight = WEIGHT_STOPS_LOADING,
+                .code = "cudnn-mismatch",
+                .message =
+                    str_format(arena, "%s needs cuDNN %s or a later %ld.x, but would load %s",
+                               framework->title, version_cut(arena, needed, 2),
+                               version_part(needed, 0), found),
+                .fix = shadows ? fix_drop_library_dir(doctor, object->origin)
+                       : bundled
+                           ? fix_reinstall(doctor, framework)
+                           : fix_switch_to(doctor, "switch to a stack with a newer one", &specs),
+                .file = object->path});
+    }
+}
+
+void check_framework(struct doctor *doctor, const struct framework *framework)
+{
+    check_framework_driver(doctor, framework);
+    check_cudnn(doctor, framework);
+}
