@@ -34,6 +34,9 @@ struct error *file_read(struct arena *arena, const char *path, struct buf *conte
         return error_errno(arena, "cannot read %s", path);
     if (status.st_size > FILE_LIMIT_BYTES)
         return too_large(arena, path);
+    /* Room for all of it spares a large file the copies that growing makes. */
+    content->capacity = (size_t)status.st_size + 1;
+    content->data = arena_alloc(arena, content->capacity);
     for (;;) {
         char chunk[16384];
         ssize_t length = read(file, chunk, sizeof chunk);

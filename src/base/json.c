@@ -1,8 +1,11 @@
 #include "base/json.h"
 
 #include "base/file.h"
+#include "base/path.h"
 
 #include <string.h>
+
+enum { MOST_ENTRIES = 20000 };
 
 static struct arena *json_arena;
 
@@ -75,10 +78,24 @@ const char *json_render(struct arena *arena, const json_t *value)
     return str_format(arena, "%s\n", json_dumps(value, JSON_INDENT(2)));
 }
 
+/* Each entry takes some hundred bytes once it is parsed, and follows one of these marks. */
+static bool has_too_many_entries(const char *text)
+{
+    size_t entries = 0;
+    while (entries <= MOST_ENTRIES && (text = strpbrk(text, ",[{"))) {
+        text++;
+        entries++;
+    }
+    return entries > MOST_ENTRIES;
+}
+
 struct error *json_read_file(struct arena *arena, const char *path, json_t **value)
 {
     const char *text;
     TRY(file_read_text(arena, path, &text));
+    if (has_too_many_entries(text))
+        return error_new(arena, ERROR_INPUT, "%s has more than the limit of %d entries", path,
+                         MOST_ENTRIES);
     json_error_t problem;
     *value = json_loads(text, JSON_REJECT_DUPLICATES, &problem);
     if (!*value)
@@ -87,19 +104,33 @@ struct error *json_read_file(struct arena *arena, const char *path, json_t **val
     return NULL;
 }
 
+static struct error *check_not_newer(struct arena *arena, const char *path, const json_t *object,
+                                     int newest)
+{
+    json_int_t format = json_integer_value(json_object_get(object, "format"));
+    if (format <= newest)
+        return NULL;
+    return error_hint(arena,
+                      error_new(arena, ERROR_INPUT,
+                                "%s has format %lld, and this cudaenv reads up to %d", path,
+                                (long long)format, newest),
+                      "a newer cudaenv wrote it; upgrade this one");
+}
+
 struct error *json_read_stored(struct arena *arena, const char *path, int newest, json_t **object)
 {
     TRY(json_read_file(arena, path, object));
-    json_int_t format = json_integer_value(json_object_get(*object, "format"));
-    if (format < 1)
+    if (json_integer_value(json_object_get(*object, "format")) < 1)
         return error_new(arena, ERROR_INPUT, "%s has no \"format\" number", path);
-    if (format > newest)
-        return error_hint(arena,
-                          error_new(arena, ERROR_INPUT,
-                                    "%s has format %lld, and this cudaenv reads up to %d", path,
-                                    (long long)format, newest),
-                          "a newer cudaenv wrote it; upgrade this one");
-    return NULL;
+    return check_not_newer(arena, path, *object, newest);
+}
+
+struct error *json_refuse_newer(struct arena *arena, const char *path, int newest)
+{
+    json_t *object;
+    return !path_is_file(path) || json_read_file(arena, path, &object)
+               ? NULL
+               : check_not_newer(arena, path, object, newest);
 }
 
 struct error *json_write_file(struct arena *arena, const char *path, const json_t *value)

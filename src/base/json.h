@@ -25,5 +25,7 @@ MUST_CHECK struct error *json_read_file(struct arena *arena, const char *path, j
 /* Reads an object that we stored, and refuses one whose "format" is missing or above `newest`. */
 MUST_CHECK struct error *json_read_stored(struct arena *arena, const char *path, int newest,
                                           json_t **object);
+/* For before a stored file is replaced: only one of a later format is an error. */
+MUST_CHECK struct error *json_refuse_newer(struct arena *arena, const char *path, int newest);
 MUST_CHECK struct error *json_write_file(struct arena *arena, const char *path,
                                          const json_t *value);

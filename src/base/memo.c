@@ -1,49 +1,72 @@
-/* The file is a hash of the rest, then one line for each fact: a key, a space and the fact. A key
- * hashes the subject, the path and the file's identity, so a changed file has no line. */
+/* The file is a checksum of the rest, then one line for each fact: a key, a space and the fact. A
+ * key hashes the subject, the path and the file's identity, so a changed file has no line. */
 #include "base/memo.h"
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/map.h"
 #include "base/path.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
 
-#define MEMO_FILE "cache/facts-1"
+#define MEMO_FILE "cache/facts-2"
 
 enum { KEY_LENGTH = 16, LONGEST_FILE_BYTES = 96 * 1024 };
 
 struct memo {
-    struct arena *arena;
-    const char *stored; /* NULL until it is read. */
-    struct buf learned;
-    struct strlist used; /* Lines of `stored`. */
+    bool is_read;
+    struct map facts;
+    struct strlist stored, used, learned; /* Whole lines. */
+    size_t stored_bytes;
 };
 
 struct memo *memo_new(struct arena *arena)
 {
-    struct memo *memo = ARENA_NEW(arena, struct memo);
-    memo->arena = memo->learned.arena = arena;
+    return ARENA_NEW(arena, struct memo);
+}
+
+static const char *seal_of(struct arena *arena, const char *lines, size_t length)
+{
+    return str_format(arena, "%0*" PRIx64, KEY_LENGTH, checksum(lines, length));
+}
+
+/* Cuts the line after its key, which the table then holds. */
+static void index_line(const struct context *ctx, char *line)
+{
+    line[KEY_LENGTH] = '\0';
+    map_put(ctx->arena, &ctx->memo->facts, line, line);
+}
+
+static const char *fact_in(const char *line)
+{
+    return line + KEY_LENGTH + 1;
+}
+
+static struct memo *read_memo(const struct context *ctx)
+{
+    struct memo *memo = ctx->memo;
+    if (memo->is_read)
+        return memo;
+    memo->is_read = true;
+    char *text = (char *)file_head(ctx->arena, context_home(ctx, MEMO_FILE), FILE_LIMIT_BYTES);
+    char *line = text ? strchr(text, '\n') : NULL;
+    memo->stored_bytes = line ? strlen(++line) : 0;
+    if (!line || !str_starts(text, seal_of(ctx->arena, line, memo->stored_bytes)))
+        return memo;
+    for (char *end; (end = strchr(line, '\n')) && end - line > KEY_LENGTH; line = end + 1) {
+        *end = '\0';
+        index_line(ctx, line);
+        strlist_push(ctx->arena, &memo->stored, line);
+    }
     return memo;
 }
 
-static const char *stored_lines(const struct context *ctx)
-{
-    struct memo *memo = ctx->memo;
-    if (!memo->stored) {
-        const char *text = file_head(memo->arena, context_home(ctx, MEMO_FILE), FILE_LIMIT_BYTES);
-        const char *lines = text ? strchr(text, '\n') : NULL;
-        memo->stored = lines && str_starts(text, content_name(memo->arena, lines, strlen(lines)))
-                           ? lines
-                           : "\n";
-    }
-    return memo->stored;
-}
-
 struct entry {
-    const char *key; /* With the line break before it. NULL if there is no such file. */
+    const char *key; /* NULL if there is no such file. */
     bool settled;
 };
 
@@ -58,30 +81,30 @@ static struct entry entry_for(struct arena *arena, const char *subject, const ch
                                   status.st_ctim.tv_nsec};
     uint64_t hash = content_hash(content_hash(0, subject, strlen(subject) + 1), file, strlen(file));
     hash = content_hash(hash, identity, sizeof identity);
-    char *key = arena_alloc(arena, KEY_LENGTH + 3);
-    key[0] = '\n';
+    char *key = arena_alloc(arena, KEY_LENGTH + 1);
     for (int i = 0; i < KEY_LENGTH; i++)
-        key[1 + i] = (char)('a' + (hash >> 4 * i & 15));
-    key[1 + KEY_LENGTH] = ' ';
+        key[i] = (char)('a' + (hash >> 4 * i & 15));
+
     /* Some file systems, such as squashfs images and /proc, keep no change time. */
     return (struct entry){key, time(NULL) - status.st_ctime >= SETTLED_S && status.st_ctime > 1};
 }
 
 static const char *recall(const struct context *ctx, struct entry entry)
 {
-    const char *line = entry.key ? strstr(stored_lines(ctx), entry.key) : NULL;
+    const char *line = entry.key ? map_get(&read_memo(ctx)->facts, entry.key) : NULL;
     if (line)
-        strlist_push(ctx->memo->arena, &ctx->memo->used, line + 1);
-    else if (entry.key)
-        line = strstr(buf_text(&ctx->memo->learned), entry.key);
-    const char *fact = line ? line + strlen(entry.key) : NULL;
-    return fact ? str_slice(ctx->arena, fact, strcspn(fact, "\n")) : NULL;
+        strlist_push(ctx->arena, &ctx->memo->used, line);
+    return line ? fact_in(line) : NULL;
 }
 
 static void keep(const struct context *ctx, struct entry entry, const char *fact)
 {
-    if (entry.settled && !strchr(fact, '\n'))
-        buf_format(&ctx->memo->learned, "%s%s", entry.key, fact);
+    if (!entry.settled || strchr(fact, '\n'))
+        return;
+    struct memo *memo = read_memo(ctx);
+    char *line = str_format(ctx->arena, "%s %s", entry.key, fact);
+    index_line(ctx, line);
+    strlist_push(ctx->arena, &memo->learned, line);
 }
 
 const char *memo_recall(const struct context *ctx, const char *subject, const char *file)
@@ -121,18 +144,21 @@ struct strlist memo_dir_glob(const struct context *ctx, const char *dir, const c
 void memo_flush(const struct context *ctx)
 {
     struct memo *memo = ctx->memo;
-    if (!memo || !memo->learned.length)
+    if (!memo || !memo->learned.count)
         return;
-    struct buf lines = {.arena = memo->arena};
-    buf_add(&lines, memo->learned.data);
     /* Lines of other commands and machines are kept, until there are too many to read quickly. */
-    if (strlen(stored_lines(ctx)) < LONGEST_FILE_BYTES)
-        buf_add(&lines, memo->stored);
-    else
-        FOR_EACH (line, &memo->used)
-            buf_format(&lines, "\n%.*s", (int)strcspn(*line, "\n"), *line);
-    const char *text = str_format(memo->arena, "%s%s",
-                                  content_name(memo->arena, lines.data, lines.length), lines.data);
-    error_ignore(file_replace(memo->arena, context_home(ctx, MEMO_FILE), text, strlen(text)));
-    memo->learned.length = 0;
+    strlist_extend(ctx->arena, &memo->learned,
+                   memo->stored_bytes < LONGEST_FILE_BYTES ? &memo->stored : &memo->used);
+    struct buf lines = {.arena = ctx->arena};
+    struct map written = {0};
+    FOR_EACH (line, &memo->learned) {
+        if (map_get(&written, *line))
+            continue;
+        map_put(ctx->arena, &written, *line, memo);
+        buf_format(&lines, "%s %s\n", *line, fact_in(map_get(&memo->facts, *line)));
+    }
+    const char *text =
+        str_format(ctx->arena, "%s\n%s", seal_of(ctx->arena, lines.data, lines.length), lines.data);
+    error_ignore(file_replace(ctx->arena, context_home(ctx, MEMO_FILE), text, strlen(text)));
+    memo->learned.count = 0;
 }

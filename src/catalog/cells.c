@@ -94,11 +94,15 @@ static bool is_option(const struct word *word)
 
 static bool is_release(const struct word *word)
 {
-    const char *release =
-        str_format(word->catalog->arena, "%s %s", word->cell->framework, word->text);
-    return catalog_query(word->catalog,
-                         "SELECT 1 FROM builds WHERE framework || ' ' || version = ?1", release)
-        .count;
+    struct arena *arena = word->catalog->arena;
+    /* The framework's name reaches the SQL only if it is one of ours. */
+    return is_framework(&(struct word){.text = word->cell->framework}) &&
+           catalog_query(word->catalog,
+                         str_format(arena,
+                                    "SELECT 1 FROM builds WHERE framework = '%s' AND version = ?1",
+                                    word->cell->framework),
+                         word->text)
+               .count;
 }
 
 static bool is_symptom(const struct word *word)

@@ -1,4 +1,3 @@
-#include "base/path.h"
 #include "catalog/internal.h"
 
 #include <stdlib.h>
@@ -15,7 +14,7 @@ static struct catalog *open_empty(struct arena *arena)
     catalog->arena = arena;
     if (sqlite3_open_v2(":memory:", &catalog->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
                         NULL) != SQLITE_OK)
-        abort();
+        out_of_memory();
     return catalog;
 }
 
@@ -25,74 +24,78 @@ void catalog_close(struct catalog *catalog)
         sqlite3_close(catalog->db);
 }
 
-static void load_image(struct catalog *catalog, const char *image, size_t size, bool writable)
+static void load_image(struct catalog *catalog, struct db_image image, bool writable)
 {
-    unsigned char *bytes = writable ? sqlite3_malloc64(size) : (unsigned char *)image;
+    size_t size = image.size;
+    unsigned char *bytes = writable ? sqlite3_malloc64(size) : (unsigned char *)image.bytes;
     unsigned flags = writable ? SQLITE_DESERIALIZE_FREEONCLOSE | SQLITE_DESERIALIZE_RESIZEABLE
                               : SQLITE_DESERIALIZE_READONLY;
     if (bytes && writable)
-        memcpy(bytes, image, size);
+        memcpy(bytes, image.bytes, size);
     if (!bytes || sqlite3_deserialize(catalog->db, "main", bytes, (sqlite3_int64)size,
                                       (sqlite3_int64)size, flags) != SQLITE_OK)
-        abort();
+        out_of_memory();
     /* Lets SQLite read pages where they lie, instead of copying each. */
     if (!writable)
         sqlite3_exec(catalog->db, "PRAGMA mmap_size = 268435456", NULL, NULL, NULL);
 }
 
-static struct buf save_image(struct catalog *catalog)
+static struct db_image save_image(struct catalog *catalog)
 {
-    struct buf image = {.arena = catalog->arena};
     sqlite3_int64 size = 0;
     catalog_query(catalog, "VACUUM", NULL);
     unsigned char *bytes = sqlite3_serialize(catalog->db, "main", &size, 0);
     if (!bytes)
-        abort();
-    buf_add_bytes(&image, bytes, (size_t)size);
+        out_of_memory();
+    struct db_image image = {str_slice(catalog->arena, (const char *)bytes, (size_t)size),
+                             (size_t)size};
     sqlite3_free(bytes);
     return image;
 }
 
-struct error *catalog_open_image(struct arena *arena, const char *image, size_t size,
-                                 const char *overlay, struct catalog **catalog)
-{
-    struct catalog *opened = open_empty(arena);
-    bool has_overlay = path_is_dir(overlay);
-    load_image(opened, image, size, has_overlay);
-    struct error *error = has_overlay ? catalog_load_tables(opened, overlay, true) : NULL;
-    if (error)
-        catalog_close(opened);
-    *catalog = error ? NULL : opened;
-    return error;
-}
-
-struct catalog *catalog_open_core(struct arena *arena, const struct buf *core,
-                                  const struct buf *whole)
+struct catalog *catalog_open_image(struct arena *arena, struct db_image image)
 {
     struct catalog *catalog = open_empty(arena);
-    catalog->whole = *whole;
-    load_image(catalog, core->data, core->length, false);
+    load_image(catalog, image, false);
     return catalog;
 }
 
-struct buf catalog_cut_core(struct arena *arena, const struct buf *whole)
+struct error *catalog_lay_over(struct arena *arena, const char *dir, struct db_image *image)
+{
+    struct catalog *catalog = open_empty(arena);
+    load_image(catalog, *image, true);
+    struct error *error = catalog_load_tables(catalog, dir, true);
+    if (!error)
+        *image = save_image(catalog);
+    catalog_close(catalog);
+    return error;
+}
+
+struct catalog *catalog_open_core(struct arena *arena, struct db_image core, struct db_image whole)
+{
+    struct catalog *catalog = catalog_open_image(arena, core);
+    catalog->whole = whole;
+    return catalog;
+}
+
+struct db_image catalog_cut_core(struct arena *arena, struct db_image whole)
 {
     static const char core[] = "cuda cudnn nccl sonames nvcc_options gcc python breaks "
                                "architectures gpus builds patches companions";
     struct catalog *catalog = open_empty(arena);
-    load_image(catalog, whole->data, whole->length, true);
+    load_image(catalog, whole, true);
     struct rows tables =
         catalog_query(catalog, "SELECT name FROM sqlite_schema WHERE type = 'table'", NULL);
     FOR_EACH (table, &tables)
         if (!str_has_word(core, (*table)[0]))
             catalog_query(catalog, str_format(arena, "DROP TABLE %s", (*table)[0]), NULL);
-    struct buf image = save_image(catalog);
+    struct db_image image = save_image(catalog);
     catalog_close(catalog);
     return image;
 }
 
 struct error *catalog_compile(struct arena *arena, const char *schema, const char *dir,
-                              struct buf *image)
+                              struct db_image *image)
 {
     struct catalog *catalog = open_empty(arena);
     struct error *error =
@@ -105,17 +108,24 @@ struct error *catalog_compile(struct arena *arena, const char *schema, const cha
     return error;
 }
 
+static _Noreturn void give_up(const struct catalog *catalog)
+{
+    if (sqlite3_errcode(catalog->db) == SQLITE_NOMEM)
+        out_of_memory();
+    abort();
+}
+
 struct rows catalog_query(struct catalog *catalog, const char *sql, const char *parameter)
 {
     struct arena *arena = catalog->arena;
     AUTO_FINALIZE sqlite3_stmt *query = NULL;
     while (sqlite3_prepare_v2(catalog->db, sql, -1, &query, NULL) != SQLITE_OK) {
-        if (!catalog->whole.data)
-            abort();
+        if (!catalog->whole.bytes)
+            give_up(catalog);
         sqlite3_close(catalog->db);
         catalog->db = open_empty(arena)->db;
-        load_image(catalog, catalog->whole.data, catalog->whole.length, false);
-        catalog->whole.data = NULL;
+        load_image(catalog, catalog->whole, false);
+        catalog->whole.bytes = NULL;
     }
     if (parameter)
         sqlite3_bind_text(query, 1, parameter, -1, SQLITE_STATIC);
@@ -134,6 +144,6 @@ struct rows catalog_query(struct catalog *catalog, const char *sql, const char *
         VEC_PUSH(arena, &rows, cells);
     }
     if (step != SQLITE_DONE)
-        abort();
+        give_up(catalog);
     return rows;
 }

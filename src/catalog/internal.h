@@ -13,7 +13,7 @@ struct nearby_builds {
 struct catalog {
     struct arena *arena;
     sqlite3 *db;
-    struct buf whole; /* Set while `db` is only the core. */
+    struct db_image whole; /* Set while `db` is only the core. */
     /* Each is read when first asked for. */
     struct cuda_releases cuda;
     struct library_builds cudnn, nccl;

@@ -183,7 +183,7 @@ static struct error *load_table(struct catalog *catalog, const char *path, struc
 struct error *catalog_load_tables(struct catalog *catalog, const char *dir, bool overlay)
 {
     struct arena *arena = catalog->arena;
-    struct strlist files = dir_names(arena, dir, "[!.]*.tsv"), known = {0};
+    struct strlist files = dir_names(arena, dir, TABLE_FILES), known = {0};
     struct rows tables = catalog_query(
         catalog, "SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY rowid", NULL);
     FOR_EACH (table, &tables)

@@ -1,6 +1,7 @@
 /* The switches that the hook makes by itself. They run no kernel test and download nothing. */
 #include "base/env.h"
 #include "base/path.h"
+#include "catalog/open.h"
 #include "cli/hook.h"
 #include "cli/print.h"
 #include "cli/switching.h"

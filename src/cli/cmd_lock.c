@@ -33,11 +33,10 @@ static struct error *run_lock(struct cli *cli)
     struct lock lock;
     TRY(lock_from_plan(&installer, &asked.request.specs, &plan, &lock));
     const char *path = path_absolute(arena, LOCK_FILE);
-    json_t *content = lock_to_json(arena, &lock);
-    TRY(json_write_file(arena, path, content));
+    TRY(lock_write(arena, path, &lock));
     if (cli->json) {
-        print_json(cli,
-                   json_pack("{sbsoso}", "ok", true, "path", json_text(path), "lock", content));
+        print_json(cli, json_pack("{sbsoso}", "ok", true, "path", json_text(path), "lock",
+                                  lock_to_json(arena, &lock)));
         return NULL;
     }
     struct table table = {0};

@@ -1,6 +1,7 @@
 #include "base/env.h"
 #include "base/memo.h"
 #include "base/typo.h"
+#include "catalog/open.h"
 #include "cli/cli.h"
 #include "cli/help.h"
 #include "cli/hook.h"

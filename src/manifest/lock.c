@@ -92,3 +92,9 @@ json_t *lock_to_json(struct arena *arena, const struct lock *lock)
                      specs_json(arena, &lock->specs), "stack", specs_json(arena, &lock->stack),
                      "packages", packages);
 }
+
+struct error *lock_write(struct arena *arena, const char *path, const struct lock *lock)
+{
+    TRY(json_refuse_newer(arena, path, LOCK_FORMAT));
+    return json_write_file(arena, path, lock_to_json(arena, lock));
+}

@@ -86,8 +86,10 @@ struct error *pin_write(struct arena *arena, const char *path, const struct spec
 {
     struct strlist lines = {0}, texts = specs_texts(arena, specs);
     struct buf out = {.arena = arena};
-    if (path_is_file(path))
-        error_ignore(read_lines(arena, path, &lines));
+    /* What is no pin file is replaced, but a failed read must not cost the comments. */
+    struct error *unread = path_is_file(path) ? read_lines(arena, path, &lines) : NULL;
+    if (unread && unread->errno_value)
+        return unread;
     FOR_EACH (line, &lines) {
         const char *text = str_trim(arena, *line);
         TRY(check_format(arena, path, text));

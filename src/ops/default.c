@@ -26,15 +26,17 @@ struct error *default_read(const struct context *ctx, struct specs *specs)
 {
     const char *path = default_path(ctx);
     struct error *error = path_exists(path) ? read_specs(ctx->arena, path, specs) : NULL;
-    return error ? error_hint(ctx->arena, error,
-                              "`cudaenv default SPEC` replaces it, and `cudaenv default system` "
-                              "removes it")
-                 : NULL;
+    if (!error || json_refuse_newer(ctx->arena, path, DEFAULT_FORMAT))
+        return error;
+    return error_hint(
+        ctx->arena, error,
+        "`cudaenv default SPEC` replaces it, and `cudaenv default system` removes it");
 }
 
 struct error *default_write(const struct context *ctx, const struct specs *specs)
 {
     struct strlist texts = specs_texts(ctx->arena, specs);
+    TRY(json_refuse_newer(ctx->arena, default_path(ctx), DEFAULT_FORMAT));
     if (!texts.count)
         return tree_remove(ctx->arena, default_path(ctx));
     return json_write_file(

@@ -1,7 +1,7 @@
 /* Refreshes the catalog from a published copy of repodata/. */
 #pragma once
 
-#include "catalog/downloads_update.h"
+#include "catalog/update.h"
 
 /* `place` is a folder or an address. After an error the catalog is as it was. */
 MUST_CHECK struct error *update_catalog(const struct context *ctx, const char *place,

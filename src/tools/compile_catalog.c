@@ -7,7 +7,8 @@
 
 static struct error *compile(struct arena *arena, const char *dir, char *const *outputs)
 {
-    struct buf schema = {.arena = arena}, image;
+    struct buf schema = {.arena = arena};
+    struct db_image image;
     struct strlist parts = dir_glob(arena, dir, "schema*.sql");
     FOR_EACH (part, &parts) {
         const char *text;
@@ -15,9 +16,9 @@ static struct error *compile(struct arena *arena, const char *dir, char *const *
         buf_add(&schema, text);
     }
     TRY(catalog_compile(arena, buf_text(&schema), dir, &image));
-    struct buf core = catalog_cut_core(arena, &image);
-    TRY(file_replace(arena, outputs[0], image.data, image.length));
-    return file_replace(arena, outputs[1], core.data, core.length);
+    struct db_image core = catalog_cut_core(arena, image);
+    TRY(file_replace(arena, outputs[0], image.bytes, image.size));
+    return file_replace(arena, outputs[1], core.bytes, core.size);
 }
 
 int main(int argc, char **argv)

@@ -1,9 +1,10 @@
 /* A libFuzzer target for each parser. FUZZ_TARGET picks one, and CUDAENV_HOME is a scratch folder.
  */
-#include "base/embedded.h"
 #include "base/env.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "catalog/open.h"
+#include "catalog/update.h"
 #include "elf/fatbin.h"
 #include "elf/ld_cache.h"
 #include "elf/symbols.h"
@@ -93,11 +94,10 @@ static void fuzz_repodata(struct input *input)
                         : str_starts(input->text, "name")    ? "breaks"
                                                              : "cuda";
     const char *path = as_file(input, str_format(input->arena, "%s/%s.tsv", table, table));
-    const struct embedded_file *image = embedded_find("catalog.db");
-    struct catalog *catalog;
-    if (catalog_open_image(input->arena, image->start, (size_t)(image->end - image->start),
-                           path_parent(input->arena, path), &catalog))
+    struct db_image image = catalog_embedded("catalog.db");
+    if (catalog_lay_over(input->arena, path_parent(input->arena, path), &image))
         return;
+    struct catalog *catalog = catalog_open_image(input->arena, image);
     struct spec spec =
         spec_make(input->arena, str_eq(table, "builds") ? PACKAGE_TORCH : PACKAGE_CUDA, IS_PREFIX,
                   "13", NULL);

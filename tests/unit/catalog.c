@@ -10,7 +10,8 @@ static const char *compile_with(const char *table, const char *line)
 {
     struct arena *arena = test_arena();
     struct strlist files = dir_glob(arena, SOURCE_DIR "/repodata", "*");
-    struct buf schema = {.arena = arena}, image;
+    struct buf schema = {.arena = arena};
+    struct db_image image;
     const char *copy = NULL;
     FOR_EACH (file, &files) {
         const char *text;

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "catalog/open.h"
 
 #include <stdlib.h>
 

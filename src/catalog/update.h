@@ -3,6 +3,11 @@
 
 #include "catalog/db.h"
 
+struct db_image catalog_embedded(const char *name);
+/* The update, or the built-in catalog if there is none, or it does not fit this program or is not
+ * the newer one. */
+struct db_image catalog_in_effect(const struct context *ctx);
+
 /* The names of the files that make a catalog. */
 struct strlist catalog_table_files(struct arena *arena);
 

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "catalog/db.h"
+
+/* Opens the built-in catalog or an update, with the tables in $CUDAENV_HOME/repodata laid over it.
+ */
+MUST_CHECK struct error *catalog_open(const struct context *ctx, struct catalog **catalog);

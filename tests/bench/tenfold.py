@@ -1,0 +1,46 @@
+"""Copies repodata/ with ten times the releases and GPUs: tenfold.py REPODATA FOLDER
+
+Each copy of a release lies beside its original and has limits of its own, so a request that
+reaches one reaches all ten, and the solver cannot take them for one.
+"""
+import shutil
+import sys
+from pathlib import Path
+
+NUMBERED = {
+    "builds": ["version", "glibc_min"],
+    "patches": ["version", "same_as"],
+    "companions": ["version", "torch"],
+    "cuda": ["version"],
+    "cudnn": ["version"],
+    "nccl": ["version"],
+    "gpus": ["name"],
+}
+
+
+def copy_of(cell, column, number):
+    if column == "name":
+        return f"{cell} Mk{number}"
+    parts = cell.split(".")
+    return ".".join((parts + ["0"] * 3)[:4] + [str(number)]) if cell[:1].isdigit() else cell
+
+
+def multiply(path, columns):
+    header, *rows = [line.split("\t") for line in path.read_text().splitlines() if line[:1] != "#"]
+    with path.open("a") as table:
+        for number in range(1, 10):
+            for row in rows:
+                cells = [
+                    copy_of(cell, column, number) if column in columns else cell
+                    for column, cell in zip(header, row)
+                ]
+                print(*cells, sep="\t", file=table)
+
+
+def main():
+    folder = Path(shutil.copytree(sys.argv[1], sys.argv[2]))
+    for name, columns in NUMBERED.items():
+        multiply(folder / f"{name}.tsv", columns)
+
+
+main()
