@@ -89,10 +89,18 @@ const char *str_after(const char *text, const char *marker)
 
 bool str_has_word(const char *words, const char *word)
 {
-    size_t length = strlen(word);
-    for (const char *at = words; at && length && (at = strstr(at, word)); at++)
-        if ((at == words || at[-1] == ' ') && (at[length] == ' ' || !at[length]))
+    /* The lists are short, and the solver asks so often that strstr's set-up would show. */
+    for (const char *at = words; at && *at && *word; at += *at == ' ') {
+        const char *wanted = word;
+        while (*wanted && *at == *wanted) {
+            at++;
+            wanted++;
+        }
+        if (!*wanted && (!*at || *at == ' '))
             return true;
+        while (*at && *at != ' ')
+            at++;
+    }
     return false;
 }
 

@@ -1,6 +1,5 @@
 /* The builds of the frameworks. */
 #include "base/hash.h"
-#include "base/map.h"
 #include "catalog/row.h"
 
 #include <string.h>

@@ -10,6 +10,8 @@
 struct cuda_release {
     const char *version, *series; /* "12.4.1", "12.4" */
     const char *nvcc, *cudart, *driver, *driver_minor, *ptx_isa, *glibc_min;
+    /* The next confirmed floor, from this release on: an unknown one is no higher. */
+    const char *glibc_enough;
     struct range gcc;
     struct sm_list sm;
     const char *unsure;
@@ -121,6 +123,8 @@ const struct builds *catalog_builds(struct catalog *catalog, enum package framew
 const struct builds *catalog_builds_near(struct catalog *catalog, enum package framework,
                                          const char *version);
 const struct companions *catalog_companions(struct catalog *catalog);
+/* Those that go with one release of torch. */
+struct companions catalog_companions_of(struct catalog *catalog, const char *torch);
 const struct sonames *catalog_sonames(struct catalog *catalog);
 const struct known_breaks *catalog_breaks(struct catalog *catalog);
 const struct architectures *catalog_architectures(struct catalog *catalog);

@@ -1,6 +1,7 @@
 /* Shared by the files of this folder. */
 #pragma once
 
+#include "base/map.h"
 #include "catalog/catalog.h"
 
 #include <sqlite3.h>
@@ -16,10 +17,12 @@ struct catalog {
     struct db_image whole; /* Set while `db` is only the core. */
     /* Each is read when first asked for. */
     struct cuda_releases cuda;
+    const char *first_mixing; /* The first of them with minor-version compatibility. */
     struct library_builds cudnn, nccl;
     struct builds builds[PACKAGE_COUNT];
     struct nearby_builds near[PACKAGE_COUNT];
     struct companions companions;
+    struct map companions_by_torch;
     struct sonames sonames;
     struct known_breaks breaks;
     struct architectures architectures;

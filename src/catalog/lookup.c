@@ -4,10 +4,10 @@
 const struct cuda_release *catalog_first_cuda(struct catalog *catalog, const char *prefix)
 {
     const struct cuda_releases *releases = catalog_cuda(catalog);
-    FOR_EACH (release, releases)
-        if (version_starts(release->version, prefix))
-            return release;
-    return NULL;
+    size_t at = VEC_SEARCH(releases, prefix);
+    return at < releases->count && version_starts(releases->items[at].version, prefix)
+               ? &releases->items[at]
+               : NULL;
 }
 
 const struct architecture *catalog_architecture(struct catalog *catalog, int sm)
@@ -126,11 +126,8 @@ int catalog_sm_of_device(struct catalog *catalog, const char *pci_id)
 
 bool catalog_minors_mix(struct catalog *catalog, const char *cuda)
 {
-    long major = version_part(cuda, 0);
-    FOR_EACH (release, catalog_cuda(catalog))
-        if (release->driver_minor && version_part(release->series, 0) <= major)
-            return true;
-    return false;
+    catalog_cuda(catalog);
+    return catalog->first_mixing && version_part(catalog->first_mixing, 0) <= version_part(cuda, 0);
 }
 
 const char *catalog_cuda_family(struct catalog *catalog, const char *cuda)

@@ -32,12 +32,21 @@ const struct cuda_releases *catalog_cuda(struct catalog *catalog)
     VEC_SORT(catalog->arena, all, version_order, NULL);
     for (size_t i = 0; i < all->count; i++) {
         struct cuda_release *release = &all->items[i];
+        if (release->driver_minor && !catalog->first_mixing)
+            catalog->first_mixing = release->version;
         if (release->driver)
             continue;
         if (!i || !str_eq(release[-1].series, release->series))
             release->unsure =
                 str_format(catalog->arena, "%s driver", release->unsure ? release->unsure : "");
         release->driver = i ? release[-1].driver : NULL;
+    }
+    const char *enough = NULL;
+    for (size_t i = all->count; i-- > 0;) {
+        struct cuda_release *release = &all->items[i];
+        if (release->glibc_min && !str_has_word(release->unsure, "glibc_min"))
+            enough = release->glibc_min;
+        release->glibc_enough = enough;
     }
     return all;
 }
@@ -81,6 +90,22 @@ const struct companions *catalog_companions(struct catalog *catalog)
     }
     VEC_SORT(catalog->arena, all, version_order, NULL);
     return all;
+}
+
+struct companions catalog_companions_of(struct catalog *catalog, const char *torch)
+{
+    struct map *index = &catalog->companions_by_torch;
+    if (!index->count) {
+        FOR_EACH (row, catalog_companions(catalog)) {
+            struct companions *own = map_get(index, row->torch);
+            if (!own)
+                map_put(catalog->arena, index, row->torch,
+                        own = ARENA_NEW(catalog->arena, struct companions));
+            VEC_PUSH(catalog->arena, own, *row);
+        }
+    }
+    const struct companions *own = map_get(index, torch);
+    return own ? *own : (struct companions){0};
 }
 
 const struct sonames *catalog_sonames(struct catalog *catalog)

@@ -145,7 +145,7 @@ static const char *torch_abi(const struct inquiry *inquiry, const char **field)
         return logged ? logged->cxx11_abi : NULL;
     const char *abi = NULL;
     FOR_EACH (build, catalog_builds(inquiry->catalog, PACKAGE_TORCH)) {
-        if (!build->python || !ranges_hold(inquiry->arena, build->python, field[FIELD_PYTHON]))
+        if (!build->python || !ranges_hold(build->python, field[FIELD_PYTHON]))
             continue;
         if (!build->cxx11_abi || (abi && !str_eq(abi, build->cxx11_abi)))
             return NULL;

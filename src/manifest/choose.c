@@ -41,7 +41,7 @@ static bool has_build(struct reader *reader, const struct specs *specs, const st
                                         specs_allow(&both, PACKAGE_CUDA, release->series));
         for (size_t i = 0; takes_cuda && i < series->count; i++)
             if ((pythons & (python_set)1 << i % 64) &&
-                ranges_hold(reader->arena, build->python, series->items[i].series))
+                ranges_hold(build->python, series->items[i].series))
                 return true;
     }
     return false;

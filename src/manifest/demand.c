@@ -13,7 +13,7 @@ const struct build *build_matching(struct reader *reader, const struct specs *sp
         if (specs_allow(specs, framework, build->version) &&
             specs_allow_build(specs, framework, build->build) &&
             (!cuda || build_is_for_cuda(build, cuda)) &&
-            (!python || ranges_hold(reader->arena, build->python, python)))
+            (!python || ranges_hold(build->python, python)))
             return build;
     }
     return NULL;

@@ -135,6 +135,21 @@ int version_order(const void *left, const void *right, const void *unused)
     return version_compare(*(const char *const *)left, *(const char *const *)right);
 }
 
+size_t versions_search(const void *items, size_t count, size_t item_size, const char *version,
+                       bool past)
+{
+    size_t low = 0, high = count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        const char *item = *(const char *const *)((const char *)items + middle * item_size);
+        if (compare(item, version, true, false) < (past ? 1 : 0))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 void versions_sort(struct arena *arena, struct strlist *versions)
 {
     VEC_SORT(arena, versions, version_order, NULL);
@@ -195,13 +210,17 @@ const char *range_text(struct arena *arena, struct range range)
                                          : str_format(arena, "%s to %s", range.low, range.high);
 }
 
-bool ranges_hold(struct arena *arena, const char *ranges, const char *version)
+bool ranges_hold(const char *ranges, const char *version)
 {
-    struct strlist each = str_split(arena, ranges, " ");
-    FOR_EACH (range, &each)
-        if (range_holds(range_parse(arena, *range), version))
+    if (!ranges || !*ranges)
+        return true;
+    /* A comparison stops at the end of a number, so no range has to be cut out. */
+    for (const char *at = ranges; *(at += strspn(at, " ")); at += strcspn(at, " ")) {
+        const char *dots = memmem(at, strcspn(at, " "), "..", 2);
+        if (version_between(version, at, dots ? dots + 2 : at))
             return true;
-    return !each.count;
+    }
+    return false;
 }
 
 bool ranges_overlap(struct range left, struct range right)

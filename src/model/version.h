@@ -41,6 +41,15 @@ void versions_sort(struct arena *arena, struct strlist *versions);
 /* For VEC_SORT over strings, or over structs whose first field is their version. */
 int version_order(const void *left, const void *right, const void *unused);
 
+/* In items that version_order has sorted, the place of the first that is no older than `version`;
+ * or, with `past`, that is newer than all which start with it. */
+size_t versions_search(const void *items, size_t count, size_t item_size, const char *version,
+                       bool past);
+#define VEC_SEARCH(vec, version) \
+    versions_search((vec)->items, (vec)->count, sizeof *(vec)->items, (version), false)
+#define VEC_SEARCH_PAST(vec, version) \
+    versions_search((vec)->items, (vec)->count, sizeof *(vec)->items, (version), true)
+
 /* A compute capability is major * 10 + minor. Reads "8.6", "86", "sm_86", "sm_90a" and
  * "compute_86"; anything else gives 0. */
 int sm_parse(const char *text);
@@ -62,7 +71,7 @@ struct range {
 struct range range_parse(struct arena *arena, const char *text);
 bool range_holds(struct range range, const char *version);
 /* Whether any of the space-separated ranges does, or there are none. */
-bool ranges_hold(struct arena *arena, const char *ranges, const char *version);
+bool ranges_hold(const char *ranges, const char *version);
 bool ranges_overlap(struct range left, struct range right);
 /* The part that two overlapping ranges share. */
 struct range ranges_meet(struct range left, struct range right);

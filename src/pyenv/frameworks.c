@@ -244,7 +244,7 @@ static bool identify_framework(struct site *site, const struct evidence *found,
     if (tag || framework->cuda || framework->package != PACKAGE_CUPY)
         build = official_build(arena, site->catalog, framework->package, framework->version, tag,
                                framework->cuda);
-    if (build && framework->from_conda && !ranges_hold(arena, build->python, site->env->python))
+    if (build && framework->from_conda && !ranges_hold(build->python, site->env->python))
         build = NULL;
     if (build) {
         framework->build = build->build;

@@ -78,7 +78,7 @@ void pyenv_specs(struct arena *arena, struct catalog *catalog, const struct pyen
             continue;
         }
         const struct build *build = add_framework(arena, catalog, framework, specs, notes);
-        if (build && !ranges_hold(arena, build->python, env->python))
+        if (build && !ranges_hold(build->python, env->python))
             python_known = false;
     }
     if (specs->count > before && python_known &&

@@ -19,8 +19,9 @@ static const struct cuda_release *release_on_disk(const struct problem *problem,
     const struct cuda_release *row = catalog_first_cuda(problem->catalog, installation->version);
     if (row)
         return row;
-    FOR_EACH (release, catalog_cuda(problem->catalog))
-        row = version_compare(release->version, installation->version) < 0 ? release : row;
+    const struct cuda_releases *releases = catalog_cuda(problem->catalog);
+    size_t older = VEC_SEARCH(releases, installation->version);
+    row = older ? &releases->items[older - 1] : NULL;
     struct cuda_release *described = ARENA_NEW(problem->arena, struct cuda_release);
     const char *series = version_cut(problem->arena, installation->version, 2);
     if (row)
@@ -79,9 +80,9 @@ const struct companion *problem_companion(const struct problem *problem, enum pa
 {
     const struct specs *specs = &problem->request->specs;
     const struct companion *best = NULL;
-    FOR_EACH (companion, catalog_companions(problem->catalog)) {
-        if (companion->package != package || !str_eq(companion->torch, torch->version) ||
-            !specs_allow(specs, package, companion->version) ||
+    struct companions paired = catalog_companions_of(problem->catalog, torch->version);
+    FOR_EACH (companion, &paired) {
+        if (companion->package != package || !specs_allow(specs, package, companion->version) ||
             !specs_allow_build(specs, package, torch->build))
             continue;
         if (!best || str_has_word(best->unsure, "version") ||

@@ -34,5 +34,16 @@ bool check_component_with_toolkit(struct verdict *verdict, const struct componen
 bool check_component_with_build(struct verdict *verdict, const struct component *component,
                                 const struct build *build);
 
+/* The parts of that last check, for the search: many builds share one limit. It is NULL if the
+ * build has no say. */
+const char *build_asks_of(const struct build *build, enum package component);
+bool component_meets(const struct component *component, const char *limit);
+bool check_limit_of_build(struct verdict *verdict, const struct build *build,
+                          enum package component);
+
+/* Equal for two toolkits, or two components, that the rules between packages cannot tell apart. */
+uint64_t toolkit_traits(const struct problem *problem, const struct toolkit *toolkit);
+uint64_t component_traits(const struct component *component);
+
 /* Minor releases between the toolkit and the nearest one that the build is meant for. */
 int minor_distance(const struct build *build, const struct toolkit *toolkit);

@@ -69,15 +69,13 @@ static void check_driver(struct verdict *verdict, const struct host *host,
                release->driver_minor ? release->driver_minor : release->driver, host->driver);
 }
 
-/* An unknown floor is no higher than a later release's, so a host above that is safe. */
 static bool glibc_is_surely_enough(struct catalog *catalog, const struct cuda_release *release,
                                    const char *glibc)
 {
-    FOR_EACH (later, catalog_cuda(catalog))
-        if (later->glibc_min && version_compare(later->version, release->version) >= 0 &&
-            !str_has_word(later->unsure, "glibc_min"))
-            return !is_older(glibc, later->glibc_min);
-    return false;
+    const struct cuda_releases *releases = catalog_cuda(catalog);
+    size_t at = VEC_SEARCH(releases, release->version);
+    const char *floor = at < releases->count ? releases->items[at].glibc_enough : NULL;
+    return floor && !is_older(glibc, floor);
 }
 
 static bool has_dropped(struct catalog *catalog, const struct cuda_release *release, int sm)
@@ -143,20 +141,24 @@ bool check_toolkit(struct verdict *verdict, const struct toolkit *toolkit)
 /* A build with a range of toolkits gets that range's newest libraries from pip. */
 static bool bundled_libraries_run_on(struct catalog *catalog, const struct build *build, int sm)
 {
-    const struct cuda_release *newest = NULL;
-    FOR_EACH (release, catalog_cuda(catalog))
-        if (release->sm.count && range_holds(build->toolkits, release->series))
-            newest = release;
-    return !newest || sm_runs_on(&newest->sm, sm);
+    const struct cuda_releases *releases = catalog_cuda(catalog);
+    size_t at =
+        build->toolkits.high ? VEC_SEARCH_PAST(releases, build->toolkits.high) : releases->count;
+    while (at-- > 0 && range_holds(build->toolkits, releases->items[at].series))
+        if (releases->items[at].sm.count)
+            return sm_runs_on(&releases->items[at].sm, sm);
+    return true;
 }
 
 static int bundled_cudnn_sm_min(struct catalog *catalog, const struct build *build)
 {
-    if (build->cudnn && build_bundles(build, PACKAGE_CUDNN))
-        FOR_EACH (row, catalog_library(catalog, PACKAGE_CUDNN))
-            if (version_starts(row->version, build->cudnn) &&
-                version_compare_shared(row->cuda, build->cuda) == 0)
-                return row->sm_min;
+    if (!build->cudnn || !build_bundles(build, PACKAGE_CUDNN))
+        return 0;
+    const struct library_builds *rows = catalog_library(catalog, PACKAGE_CUDNN);
+    for (size_t at = VEC_SEARCH(rows, build->cudnn);
+         at < rows->count && version_starts(rows->items[at].version, build->cudnn); at++)
+        if (version_compare_shared(rows->items[at].cuda, build->cuda) == 0)
+            return rows->items[at].sm_min;
     return 0;
 }
 

@@ -1,7 +1,9 @@
 /* The rules between two packages. */
+#include "base/hash.h"
 #include "solve/verdict.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 int minor_distance(const struct build *build, const struct toolkit *toolkit)
 {
@@ -23,8 +25,8 @@ static void check_system_libraries(struct verdict *verdict, const struct build *
                "it loads the toolkit's libraries, which must be no older than those of CUDA %s",
                build->toolkits.low);
     FOR_EACH (row, catalog_sonames(problem->catalog))
-        if (!verdict->refused && str_has_word(build->loads, row->library) &&
-            range_holds(row->cuda, build->cuda) && !range_holds(row->cuda, series))
+        if (!verdict->refused && range_holds(row->cuda, build->cuda) &&
+            !range_holds(row->cuda, series) && str_has_word(build->loads, row->library))
             REFUSE(verdict, "cuda", "it loads %s, which CUDA %s lacks", row->soname, series);
     verdict_rests_on(verdict, build->unsure, "loads", build->package, build->version);
 }
@@ -103,24 +105,63 @@ bool check_component_with_toolkit(struct verdict *verdict, const struct componen
     return !verdict->refused;
 }
 
+const char *build_asks_of(const struct build *build, enum package component)
+{
+    const char *limit = component == PACKAGE_PYTHON ? build->python : build->gcc_min;
+    return component < PACKAGE_GCC ? build_needs(build, component) : limit ? limit : "";
+}
+
+bool check_limit_of_build(struct verdict *verdict, const struct build *build,
+                          enum package component)
+{
+    verdict_rests_on(verdict, build->unsure,
+                     component == PACKAGE_GCC ? "gcc_min" : package_name(component), build->package,
+                     build->version);
+    return !verdict->refused;
+}
+
+bool component_meets(const struct component *component, const char *limit)
+{
+    const char *version = component->version;
+    if (component->package == PACKAGE_PYTHON)
+        return ranges_hold(limit, version);
+    if (component->package == PACKAGE_GCC)
+        return version_between(version, limit, NULL);
+    return version_part(version, 0) == version_part(limit, 0) &&
+           version_part(version, 1) >= version_part(limit, 1);
+}
+
 bool check_component_with_build(struct verdict *verdict, const struct component *component,
                                 const struct build *build)
 {
-    const char *version = component->version, *column = package_name(component->package);
-    bool fits;
-    if (component->package == PACKAGE_PYTHON) {
-        fits = ranges_hold(verdict->problem->arena, build->python, version);
-    } else if (component->package == PACKAGE_GCC) {
-        fits = version_between(version, build->gcc_min, NULL);
-        column = "gcc_min";
-    } else {
-        const char *needed = build_needs(build, component->package);
-        if (!needed)
-            return !verdict->refused;
-        fits = version_part(version, 0) == version_part(needed, 0) &&
-               version_part(version, 1) >= version_part(needed, 1);
-    }
-    verdict->refused |= !fits;
-    verdict_rests_on(verdict, build->unsure, column, build->package, build->version);
-    return !verdict->refused;
+    const char *limit = build_asks_of(build, component->package);
+    if (!limit)
+        return !verdict->refused;
+    verdict->refused |= !component_meets(component, limit);
+    return check_limit_of_build(verdict, build, component->package);
+}
+
+static uint64_t with_text(uint64_t hash, const char *text)
+{
+    return content_hash(hash, text ? text : "", text ? strlen(text) + 1 : 1);
+}
+
+uint64_t toolkit_traits(const struct problem *problem, const struct toolkit *toolkit)
+{
+    const struct cuda_release *release = toolkit->release;
+    uint64_t hash =
+        with_text(with_text(with_text(0, release->series), release->gcc.low), release->gcc.high);
+    FOR_EACH (known, catalog_breaks(problem->catalog))
+        if (known->refuses && range_holds(known->cuda, release->version))
+            hash = with_text(hash, known->name);
+    return hash;
+}
+
+uint64_t component_traits(const struct component *component)
+{
+    if (component->package == PACKAGE_GCC || component->package == PACKAGE_PYTHON)
+        return with_text(0, component->version);
+    const long series[] = {version_part(component->version, 0),
+                           version_part(component->version, 1)};
+    return with_text(content_hash(0, series, sizeof series), component->cuda);
 }

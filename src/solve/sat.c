@@ -5,6 +5,7 @@
 #include <solv/pool.h>
 #include <solv/repo.h>
 #include <solv/solver.h>
+#include <stdint.h>
 #include <stdio.h>
 
 struct choice {
@@ -69,10 +70,20 @@ const void *sat_chosen(const struct sat *sat, int choice)
     return sat->choices.items[choice].chosen;
 }
 
-static Id numbered(Pool *pool, const char *prefix, size_t number)
+static Id number_id(Pool *pool, size_t number)
 {
     char text[32];
-    (void)snprintf(text, sizeof text, "%s%zu", prefix, number);
+    (void)snprintf(text, sizeof text, "%zu", number);
+    return pool_str2id(pool, text, 1);
+}
+
+/* The letters are scrambled, because libsolv's hash crowds names that merely count up. */
+static Id name_id(Pool *pool, char kind, size_t number)
+{
+    char text[1 + 2 * sizeof(uint32_t) + 1] = {kind};
+    uint32_t scrambled = (uint32_t)number * 2654435761U;
+    for (size_t i = 1; i + 1 < sizeof text; i++, scrambled >>= 4)
+        text[i] = (char)('a' + (scrambled & 15));
     return pool_str2id(pool, text, 1);
 }
 
@@ -97,8 +108,8 @@ static Id fill_pool(const struct sat *sat, Pool *pool)
         const struct sat_option *option = &sat->options.items[i];
         const struct choice *choice = &sat->choices.items[option->choice];
         Solvable *solvable = pool_id2solvable(pool, first + (Id)i);
-        solvable->name = numbered(pool, "choice", (size_t)option->choice);
-        solvable->evr = numbered(pool, "", choice->options.count - option->rank);
+        solvable->name = name_id(pool, 'c', (size_t)option->choice);
+        solvable->evr = number_id(pool, choice->options.count - option->rank);
         solvable->arch = ARCH_NOARCH;
         /* Packages that provide their own name exclude each other. */
         if (choice->exclusive)
@@ -107,7 +118,7 @@ static Id fill_pool(const struct sat *sat, Pool *pool)
     Id *needs = ARENA_ARRAY(sat->arena, Id, sat->requirements.count);
     for (size_t i = 0; i < sat->requirements.count; i++) {
         Solvable *solvable = pool_id2solvable(pool, first + sat->requirements.items[i].option);
-        needs[i] = numbered(pool, "need", i);
+        needs[i] = name_id(pool, 'n', i);
         solvable->requires = repo_addid_dep(repo, solvable->requires, needs[i], 0);
     }
     pool_createwhatprovides(pool);
@@ -117,11 +128,32 @@ static Id fill_pool(const struct sat *sat, Pool *pool)
     return first;
 }
 
+/* libsolv excludes options pair by pair. Giving each a binary number, whose digits are exclusive
+ * choices, takes far fewer rules. The digits are decided last, so they sway nothing. */
+static void exclude_by_digits(struct sat *sat, int choice)
+{
+    const struct option_ids options = sat->choices.items[choice].options;
+    sat->choices.items[choice].exclusive = false;
+    for (size_t place = 1; place < options.count; place *= 2) {
+        int digit = sat_choice(sat, true);
+        sat_option(sat, digit, NULL);
+        sat_option(sat, digit, NULL);
+        int *values = sat->choices.items[digit].options.items;
+        for (size_t i = 0; i < options.count; i++)
+            sat_require(sat, options.items[i],
+                        &(struct option_ids){values + (i / place) % 2, 1, 0});
+    }
+}
+
 bool sat_solve(struct sat *sat)
 {
     FOR_EACH (choice, &sat->choices)
         if (!choice->options.count)
             return false;
+    enum { MOST_PAIRED = 64 };
+    for (size_t i = 0; i < sat->choices.count; i++)
+        if (sat->choices.items[i].exclusive && sat->choices.items[i].options.count > MOST_PAIRED)
+            exclude_by_digits(sat, (int)i);
     Pool *pool = pool_create();
     pool_setdisttype(pool, DISTTYPE_RPM);
     Id first = fill_pool(sat, pool);

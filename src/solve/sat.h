@@ -12,8 +12,8 @@ struct option_ids {
 
 struct sat *sat_new(struct arena *arena);
 
-/* At least one option of a choice is taken; of an exclusive one, exactly one. Exclusion costs the
- * square of the options, so leave it out where a second option can satisfy nothing. */
+/* At least one option of a choice is taken; of an exclusive one, exactly one. Exclusion costs
+ * rules, so leave it out where a second option can satisfy nothing. */
 int sat_choice(struct sat *sat, bool exclusive);
 /* Adds an option, less wanted than the choice's earlier ones. `value` is the caller's. */
 int sat_option(struct sat *sat, int choice, const void *value);
