@@ -213,6 +213,16 @@ struct error *tree_remove(struct arena *arena, const char *path)
     return NULL;
 }
 
+struct error *dir_discard(struct arena *arena, const char *path)
+{
+    const char *doomed =
+        str_format(arena, "%s/.stage-%s", path_parent(arena, path), path_name(path));
+    TRY(tree_remove(arena, doomed));
+    if (rename(path, doomed) != 0 && errno != ENOENT)
+        return error_errno(arena, "cannot remove %s", path);
+    return tree_remove(arena, doomed);
+}
+
 struct error *file_lock(struct arena *arena, const char *path, int *descriptor)
 {
     TRY(dir_make(arena, path_parent(arena, path)));

@@ -1,7 +1,10 @@
 #include "base/path.h"
 
 #include <dirent.h>
+#include <fcntl.h>
+#include <limits.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -40,8 +43,18 @@ static const char *take_string(struct arena *arena, char *allocated)
 
 const char *path_real(struct arena *arena, const char *path)
 {
-    /* realpath asks about every component before it finds out that there is nothing. */
-    return path_exists(path) ? take_string(arena, realpath(path, NULL)) : NULL;
+    /* The kernel knows the answer at once, where realpath would ask about every component. */
+    int file = open(path, O_PATH | O_CLOEXEC);
+    if (file < 0)
+        return NULL;
+    char link[32], real[PATH_MAX];
+    (void)snprintf(link, sizeof link, "/proc/self/fd/%d", file);
+    ssize_t length = readlink(link, real, sizeof real);
+    close(file);
+    bool is_plain = length > 0 && length < PATH_MAX && *real == '/' && real[length - 1] != ')';
+    /* It marks a pipe, and a file that is "(deleted)", in ways that a name could too. */
+    return is_plain ? str_slice(arena, real, (size_t)length)
+                    : take_string(arena, realpath(path, NULL));
 }
 
 const char *path_absolute(struct arena *arena, const char *path)

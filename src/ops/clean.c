@@ -53,18 +53,6 @@ static bool has_lost_a_part(const struct shim *shim)
     return false;
 }
 
-/* It is renamed first, because `use` takes any folder of that name for a whole shim. */
-static struct error *remove_shim(const struct context *ctx, const char *shim)
-{
-    struct arena *arena = ctx->arena;
-    const char *doomed =
-        str_format(arena, "%s/.stage-%s", path_parent(arena, shim), path_name(shim));
-    TRY(tree_remove(arena, doomed));
-    if (rename(shim, doomed) != 0)
-        return error_errno(arena, "cannot remove %s", shim);
-    return tree_remove(arena, doomed);
-}
-
 /* Activation scripts stay: they are small, and tell a job that sources one what is gone. */
 static struct error *clean_shims(const struct context *ctx, struct sweep *sweep)
 {
@@ -75,7 +63,7 @@ static struct error *clean_shims(const struct context *ctx, struct sweep *sweep)
             continue;
         strlist_push(arena, &sweep->removed, shim->dir);
         if (!sweep->dry_run)
-            TRY(remove_shim(ctx, shim->dir));
+            TRY(dir_discard(arena, shim->dir));
     }
     struct strlist caches = dir_glob(arena, ctx->home, "cache/kernels/[!.]*");
     FOR_EACH (cache, &caches) {

@@ -26,8 +26,7 @@ static struct error *write_scripts(const struct context *ctx, const struct shim 
             (struct tree_entry){.path = shell->script,
                                 .quote = shell->quote,
                                 .text = shell_activation(arena, shell, changes, anchor, gone)});
-    return tree_build(arena, &tree, context_home(ctx, "activations"),
-                      str_format(arena, "cuda-%s", shim->cuda), dir);
+    return tree_build(ctx, &tree, "activations", str_format(arena, "cuda-%s", shim->cuda), dir);
 }
 
 /* The folder, after a mark that changes with any of its files. */

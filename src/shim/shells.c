@@ -126,7 +126,7 @@ static struct error *csh_hook(const struct context *ctx, const char *hook, bool 
             arena, &tree,
             (struct tree_entry){.path = parts[i], .text = template_fill(arena, parts[i], NULL)});
     const char *dir;
-    TRY(tree_build(arena, &tree, context_home(ctx, "activations"), "tcsh", &dir));
+    TRY(tree_build(ctx, &tree, "activations", "tcsh", &dir));
     *code = str_format(arena, "set _cudaenv_hooks = %s; source $_cudaenv_hooks:q/hook.csh%s\n",
                        csh_quote(arena, dir),
                        automatic ? "; source $_cudaenv_hooks:q/hook-auto.csh" : "");

@@ -135,7 +135,7 @@ struct error *shim_build(const struct context *ctx, struct catalog *catalog,
     tree_settle(arena, &tree);
     const char *dir,
         *label = str_format(arena, "cuda-%s", stack_find(stack, PACKAGE_CUDA)->version);
-    struct error *error = tree_build(arena, &tree, context_home(ctx, "shims"), label, &dir);
+    struct error *error = tree_build(ctx, &tree, "shims", label, &dir);
     if (error)
         return error_wrap(arena, error, "cannot build the shim for %s", label);
     *shim = from_json(arena, dir, record);

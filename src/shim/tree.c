@@ -2,8 +2,10 @@
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/memo.h"
 #include "base/path.h"
 
+#include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -54,36 +56,69 @@ static struct error *write_entries(struct arena *arena, const struct tree *tree,
     return NULL;
 }
 
-/* Scratch cleaners delete files by age. Looking at every link would double the cost of a switch,
- * so only the files are checked here; the kernel test notices the rest. */
-static bool is_whole(struct arena *arena, const struct tree *tree, const char *dir)
+/* Scratch cleaners delete by age. A folder's links are looked at again only when it has changed. */
+static bool has_its_links(const struct context *ctx, const struct tree *tree, const char *dir,
+                          const char *folder)
 {
+    struct arena *arena = ctx->arena;
+    const char *path = path_join(arena, dir, folder);
+    if (memo_recall(ctx, "links", path))
+        return true;
     FOR_EACH (entry, tree) {
-        struct stat status;
-        if (entry->text && (stat(path_join(arena, dir, entry->path), &status) != 0 ||
-                            (size_t)status.st_size != strlen(text_of(arena, entry, dir))))
+        if (!entry->target || !str_eq(path_parent(arena, entry->path), folder))
+            continue;
+        char target[PATH_MAX];
+        ssize_t length = readlink(path_join(arena, dir, entry->path), target, sizeof target);
+        if (length != (ssize_t)strlen(entry->target) ||
+            memcmp(target, entry->target, (size_t)length) != 0)
             return false;
     }
+    memo_keep(ctx, "links", path, "whole");
     return true;
 }
 
-struct error *tree_build(struct arena *arena, const struct tree *tree, const char *parent,
+static bool is_whole(const struct context *ctx, const struct tree *tree, const char *dir)
+{
+    struct arena *arena = ctx->arena;
+    struct strlist folders = {0};
+    FOR_EACH (entry, tree) {
+        struct stat status;
+        if (entry->target)
+            strlist_add_new(arena, &folders, path_parent(arena, entry->path));
+        else if (stat(path_join(arena, dir, entry->path), &status) != 0 ||
+                 (size_t)status.st_size != strlen(text_of(arena, entry, dir)))
+            return false;
+    }
+    FOR_EACH (folder, &folders)
+        if (!has_its_links(ctx, tree, dir, *folder))
+            return false;
+    return true;
+}
+
+struct error *tree_build(const struct context *ctx, const struct tree *tree, const char *parent,
                          const char *label, const char **dir)
 {
+    struct arena *arena = ctx->arena;
     struct buf content = {.arena = arena};
     FOR_EACH (entry, tree) {
         const char *value = entry->text ? entry->text : entry->target;
         buf_add_bytes(&content, entry->path, strlen(entry->path) + 1);
         buf_add_bytes(&content, value, strlen(value) + 1);
     }
-    *dir = str_format(arena, "%s/%s-%s", parent, label,
+    *dir = str_format(arena, "%s/%s-%s", context_home(ctx, parent), label,
                       content_name(arena, content.data, content.length));
     /* In this order, because another process may publish the folder at any moment. */
     bool exists = path_exists(*dir);
-    if (exists && is_whole(arena, tree, *dir))
+    if (exists && is_whole(ctx, tree, *dir))
         return NULL;
-    if (exists)
-        TRY(tree_remove(arena, *dir));
+    /* Two that mend it at once would remove each other's work. */
+    AUTO_CLOSE int lock = -1;
+    if (exists) {
+        TRY(context_lock(ctx, &lock));
+        if (is_whole(ctx, tree, *dir))
+            return NULL;
+        TRY(dir_discard(arena, *dir));
+    }
     const char *staged;
     TRY(dir_stage(arena, *dir, &staged));
     struct error *error = write_entries(arena, tree, staged, *dir);

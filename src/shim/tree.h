@@ -1,7 +1,7 @@
 /* A folder that is named after its content, and never changes once it is built. */
 #pragma once
 
-#include "base/error.h"
+#include "base/context.h"
 
 /* Stands for the folder's own path in a file's text, which cannot be known before its name. */
 #define TREE_SELF "\001"
@@ -22,6 +22,6 @@ void tree_link(struct arena *arena, struct tree *tree, const char *path, const c
 /* Sorts the entries; of two with one path, the first added stays. */
 void tree_settle(struct arena *arena, struct tree *tree);
 
-/* Builds it as `parent`/`label`-HASH unless that exists. */
-MUST_CHECK struct error *tree_build(struct arena *arena, const struct tree *tree,
+/* Builds it as `parent`/`label`-HASH in CUDAENV_HOME, unless that is there and whole. */
+MUST_CHECK struct error *tree_build(const struct context *ctx, const struct tree *tree,
                                     const char *parent, const char *label, const char **dir);

@@ -1,6 +1,7 @@
 /* Where installations are looked for. */
 #include "base/env.h"
 #include "base/file.h"
+#include "base/map.h"
 #include "base/path.h"
 #include "store/prefix.h"
 
@@ -17,16 +18,22 @@ struct search {
     const struct context *ctx;
     struct catalog *catalog;
     const char *store; /* Its real path, or NULL. */
-    struct strlist visited;
+    struct map visited;
     struct installations found;
 };
+
+static bool first_visit(struct search *search, const char *dir)
+{
+    bool is_first = !map_get(&search->visited, dir);
+    map_put(search->ctx->arena, &search->visited, dir, search);
+    return is_first;
+}
 
 static void visit(struct search *search, const char *dir, const char *origin)
 {
     const char *real = dir ? path_real(search->ctx->arena, dir) : NULL;
     /* The store is listed by its own records, which an unfinished installation lacks. */
-    if (real && !(search->store && path_within(real, search->store)) &&
-        strlist_add_new(search->ctx->arena, &search->visited, real))
+    if (real && !(search->store && path_within(real, search->store)) && first_visit(search, real))
         store_inspect(search->ctx, search->catalog, real, origin, &search->found);
 }
 
@@ -99,6 +106,27 @@ static int listing_order(const void *left, const void *right, const void *contex
                                     : version_compare(b->version, a->version);
 }
 
+/* One installation may be found by several routes. The first stands, unless a later one can
+ * compile. */
+static struct installations without_twins(struct arena *arena, const struct installations *all)
+{
+    struct installations kept = {ARENA_ARRAY(arena, struct installation, all->count), 0,
+                                 all->count};
+    struct map by_identity[PACKAGE_COUNT] = {0};
+    FOR_EACH (candidate, all) {
+        struct map *known = &by_identity[candidate->package];
+        const char *identity = candidate->identity ? candidate->identity : candidate->path;
+        struct installation *twin = map_get(known, identity);
+        if (!twin) {
+            kept.items[kept.count] = *candidate;
+            map_put(arena, known, identity, &kept.items[kept.count++]);
+        } else if (installation_can_compile(candidate) && !installation_can_compile(twin)) {
+            *twin = *candidate;
+        }
+    }
+    return kept;
+}
+
 struct error *store_discover(const struct context *ctx, struct catalog *catalog,
                              struct installations *found)
 {
@@ -111,7 +139,7 @@ struct error *store_discover(const struct context *ctx, struct catalog *catalog,
         store_inspect(ctx, catalog, path_parent(arena, *record), "installed", &search.found);
     TRY(adopted_read(ctx, &adopted));
     FOR_EACH (dir, &adopted) {
-        strlist_push(arena, &search.visited, *dir);
+        first_visit(&search, *dir);
         store_inspect_below(ctx, catalog, *dir, "adopted", &search.found);
     }
     const char *chosen = env_get(&ctx->env, "CUDAENV_SEARCH");
@@ -121,19 +149,7 @@ struct error *store_discover(const struct context *ctx, struct catalog *catalog,
     if (!chosen)
         visit_usual_places(&search);
 
-    *found = (struct installations){0};
-    FOR_EACH (candidate, &search.found) {
-        struct installation *twin = NULL;
-        FOR_EACH (kept, found)
-            twin =
-                kept->package == candidate->package && str_eq(kept->identity, candidate->identity)
-                    ? kept
-                    : twin;
-        if (!twin)
-            VEC_PUSH(arena, found, *candidate);
-        else if (installation_can_compile(candidate) && !installation_can_compile(twin))
-            *twin = *candidate;
-    }
+    *found = without_twins(arena, &search.found);
     VEC_SORT(arena, found, listing_order, NULL);
     return NULL;
 }

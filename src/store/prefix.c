@@ -16,6 +16,28 @@ struct installation prefix_installation(const struct prefix *prefix, enum packag
                                  .lib_dirs = prefix->lib_dirs};
 }
 
+/* Most of what is looked for is absent, and one listing that is kept says so without asking the
+ * disk. */
+static const char *existing_path(const struct prefix *prefix, const char *name)
+{
+    size_t length = strcspn(name, "/");
+    bool listed = !prefix->entries.count;
+    FOR_EACH (entry, &prefix->entries)
+        listed =
+            listed || (**entry == *name && strncmp(*entry, name, length) == 0 && !(*entry)[length]);
+    const char *path = listed ? path_join(prefix->arena, prefix->dir, name) : NULL;
+    return path && path_exists(path) ? path : NULL;
+}
+
+const char *prefix_path(const struct prefix *prefix, const char *names)
+{
+    struct strlist choices = str_split(prefix->arena, names, " ");
+    const char *path = NULL;
+    FOR_EACH (name, &choices)
+        path = path ? path : existing_path(prefix, *name);
+    return path;
+}
+
 const char *prefix_find(const struct prefix *prefix, const struct strlist *dirs, const char *names)
 {
     struct strlist choices = str_split(prefix->arena, names, " ");
@@ -86,12 +108,13 @@ long header_number(const char *header_text, const char *macro)
     return -1;
 }
 
-static void add_dirs(struct prefix *prefix, struct strlist *dirs, const char *patterns)
+static void add_dirs(struct prefix *prefix, struct strlist *dirs, const char *names)
 {
-    struct strlist each = str_split(prefix->arena, patterns, " ");
-    FOR_EACH (pattern, &each) {
-        struct strlist matches = dir_glob(prefix->arena, prefix->dir, *pattern);
-        strlist_extend(prefix->arena, dirs, &matches);
+    struct strlist each = str_split(prefix->arena, names, " ");
+    FOR_EACH (name, &each) {
+        const char *path = existing_path(prefix, *name);
+        if (path)
+            strlist_push(prefix->arena, dirs, path);
     }
 }
 
@@ -113,13 +136,16 @@ static void inspect_wheels(struct prefix prefix, const char *nvidia, struct inst
 {
     struct arena *arena = prefix.arena;
     prefix.dir = nvidia;
+    prefix.entries = memo_dir_names(prefix.ctx, nvidia, "*");
     prefix.layout = LAYOUT_WHEELS;
     prefix.records_dir = path_parent(arena, nvidia);
     if (!str_has_word("adopted installed", prefix.origin))
         prefix.origin = "pip";
-    struct strlist names = memo_dir_names(prefix.ctx, nvidia, "[a-z]*");
+
     struct prefix separate = prefix;
-    FOR_EACH (name, &names) {
+    FOR_EACH (name, &prefix.entries) {
+        if (!str_matches_any("[a-z]*", *name))
+            continue;
         bool is_shared = str_matches_any("cu[0-9][0-9]", *name);
         struct prefix own = prefix, *target = is_shared ? &own : &separate;
         add_dirs(target, &target->lib_dirs, path_join(arena, *name, "lib"));
@@ -132,17 +158,19 @@ static void inspect_wheels(struct prefix prefix, const char *nvidia, struct inst
 }
 
 /* The folder of pip's NVIDIA packages that `dir` is, lies in or holds; or NULL. */
-static const char *find_wheels(struct arena *arena, const char *dir)
+static const char *find_wheels(const struct prefix *prefix)
 {
+    struct arena *arena = prefix->arena;
+    const char *dir = prefix->dir;
     if (str_matches_any("*/nvidia/cu[0-9][0-9]", dir))
         return path_parent(arena, dir);
-    const char *direct = str_ends(dir, "/nvidia") ? dir : path_join(arena, dir, "nvidia");
-    if (path_exists(direct) &&
-        dir_names(arena, direct, "cuda_runtime cu[0-9][0-9] cudnn nccl").count)
+    const char *direct = str_ends(dir, "/nvidia") ? dir : prefix_path(prefix, "nvidia");
+    if (direct && dir_names(arena, direct, "cuda_runtime cu[0-9][0-9] cudnn nccl").count)
         return direct;
     /* A conda environment's lib is long, and its interpreter's name says where to look. */
-    const char *python = path_real(arena, path_join(arena, dir, "bin/python"));
-    bool is_venv = path_exists(path_join(arena, dir, "pyvenv.cfg"));
+    const char *python = prefix_path(prefix, "bin/python");
+    python = python ? path_real(arena, python) : NULL;
+    bool is_venv = prefix_path(prefix, "pyvenv.cfg");
     if (!python && !is_venv)
         return NULL;
     struct strlist matches = dir_glob(
@@ -153,9 +181,8 @@ static const char *find_wheels(struct arena *arena, const char *dir)
 
 static void inspect_folders(struct prefix prefix, struct installations *found)
 {
-    struct arena *arena = prefix.arena;
-    const char *conda_meta = path_first(arena, prefix.dir, "conda-meta");
-    prefix.records_dir = conda_meta ? conda_meta : path_first(arena, prefix.dir, "dist-info");
+    const char *conda_meta = prefix_path(&prefix, "conda-meta");
+    prefix.records_dir = conda_meta ? conda_meta : prefix_path(&prefix, "dist-info");
     if (conda_meta && !str_has_word("adopted installed", prefix.origin))
         prefix.origin = "conda";
     add_dirs(&prefix, &prefix.lib_dirs, "targets/" CUDA_TARGET "/lib lib/" MULTIARCH " lib64 lib");
@@ -164,7 +191,7 @@ static void inspect_folders(struct prefix prefix, struct installations *found)
     add_dirs(&prefix, &prefix.bin_dirs, "lib/nvidia-cuda-toolkit/bin");
     if (prefix.bin_dirs.count)
         prefix.layout = LAYOUT_DEBIAN;
-    else if (conda_meta || path_first(arena, prefix.dir, "sbin include/stdio.h bin/python bin/gcc"))
+    else if (conda_meta || prefix_path(&prefix, "sbin include/stdio.h bin/python bin/gcc"))
         prefix.layout = LAYOUT_SHARED;
     add_dirs(&prefix, &prefix.bin_dirs, "bin");
     identify_nvidia_parts(&prefix, found);
@@ -174,12 +201,16 @@ void store_inspect(const struct context *ctx, struct catalog *catalog, const cha
                    const char *origin, struct installations *found)
 {
     struct arena *arena = ctx->arena;
+    const struct prefix prefix = {.ctx = ctx,
+                                  .arena = arena,
+                                  .catalog = catalog,
+                                  .dir = dir,
+                                  .origin = origin,
+                                  .entries = memo_dir_names(ctx, dir, "*")};
     /* A shim only shows installations that are somewhere else. */
-    if (!path_is_dir(dir) || path_exists(path_join(arena, dir, "stack.json")))
+    if ((!prefix.entries.count && !path_is_dir(dir)) || prefix_path(&prefix, "stack.json"))
         return;
-    const struct prefix prefix = {
-        .ctx = ctx, .arena = arena, .catalog = catalog, .dir = dir, .origin = origin};
-    const char *wheels = find_wheels(arena, dir);
+    const char *wheels = find_wheels(&prefix);
     if (!wheels || !path_within(dir, wheels))
         inspect_folders(prefix, found);
     if (wheels)

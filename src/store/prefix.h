@@ -9,6 +9,7 @@ struct prefix {
     struct arena *arena;
     struct catalog *catalog;
     const char *dir, *origin;
+    struct strlist entries; /* Of `dir`; none if it cannot be listed. */
     enum layout layout;
     struct strlist bin_dirs, include_dirs, lib_dirs; /* Those that exist, best first. */
     struct strlist libraries; /* The libcudart, libcudnn and libnccl files of `lib_dirs`. */
@@ -26,6 +27,8 @@ void identify_compilers(const struct context *ctx, const char *bin_dir, const ch
                         struct installations *found);
 
 struct installation prefix_installation(const struct prefix *prefix, enum package package);
+/* The first of the space-separated paths that exists below the folder, or NULL. */
+const char *prefix_path(const struct prefix *prefix, const char *names);
 /* The first of the space-separated `names` in any of `dirs`, or NULL. */
 const char *prefix_find(const struct prefix *prefix, const struct strlist *dirs, const char *names);
 /* Fills in the installation's library and identity: the file that the link `stem`, such as

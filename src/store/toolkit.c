@@ -18,10 +18,10 @@ struct evidence {
 static void read_version_files(struct prefix *prefix, struct evidence *evidence)
 {
     struct arena *arena = prefix->arena;
-    const char *json = file_head(arena, path_join(arena, prefix->dir, "version.json"), 65536);
+    const char *path = prefix_path(prefix, "version.json"),
+               *json = path ? file_head(arena, path, 65536) : NULL;
     const json_t *parts = json ? json_loads(json, 0, NULL) : NULL;
-    const char *text =
-        parts ? NULL : path_first(arena, prefix->dir, "version.txt lib/cuda/version.txt");
+    const char *text = parts ? NULL : prefix_path(prefix, "version.txt lib/cuda/version.txt");
     evidence->release =
         version_prefix(arena, text ? str_after(file_head(arena, text, 256), "CUDA Version ")
                                    : json_get_text(json_object_get(parts, "cuda"), "version"));
