@@ -78,22 +78,12 @@ const char *json_render(struct arena *arena, const json_t *value)
     return str_format(arena, "%s\n", json_dumps(value, JSON_INDENT(2)));
 }
 
-/* Each entry takes some hundred bytes once it is parsed, and follows one of these marks. */
-static bool has_too_many_entries(const char *text)
-{
-    size_t entries = 0;
-    while (entries <= MOST_ENTRIES && (text = strpbrk(text, ",[{"))) {
-        text++;
-        entries++;
-    }
-    return entries > MOST_ENTRIES;
-}
-
 struct error *json_read_file(struct arena *arena, const char *path, json_t **value)
 {
     const char *text;
     TRY(file_read_text(arena, path, &text));
-    if (has_too_many_entries(text))
+    /* Each follows one of these marks, and takes some hundred bytes once it is parsed. */
+    if (str_count(text, ",[{") > MOST_ENTRIES)
         return error_new(arena, ERROR_INPUT, "%s has more than the limit of %d entries", path,
                          MOST_ENTRIES);
     json_error_t problem;

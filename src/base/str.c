@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <fnmatch.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -65,6 +66,12 @@ char *str_replace(struct arena *arena, const char *text, const char *from, const
     return out.data;
 }
 
+const char *str_plain_spaces(struct arena *arena, const char *text)
+{
+    static const char no_break[] = "\xc2\xa0";
+    return strstr(text, no_break) ? str_replace(arena, text, no_break, " ") : text;
+}
+
 bool str_eq(const char *left, const char *right)
 {
     return left && right ? strcmp(left, right) == 0 : left == right;
@@ -85,6 +92,17 @@ const char *str_after(const char *text, const char *marker)
 {
     const char *hit = text ? strstr(text, marker) : NULL;
     return hit ? hit + strlen(marker) : NULL;
+}
+
+size_t str_count(const char *text, const char *marks)
+{
+    bool is_mark[UCHAR_MAX + 1] = {false};
+    for (; *marks; marks++)
+        is_mark[(unsigned char)*marks] = true;
+    size_t count = 0;
+    for (; *text; text++)
+        count += is_mark[(unsigned char)*text];
+    return count;
 }
 
 bool str_has_word(const char *words, const char *word)

@@ -31,12 +31,17 @@ char *str_lower(struct arena *arena, const char *text);
 char *str_trim(struct arena *arena, const char *text);
 char *str_replace(struct arena *arena, const char *text, const char *from, const char *to);
 
+/* Without the no-break spaces that text pasted from a web page brings. */
+const char *str_plain_spaces(struct arena *arena, const char *text);
+
 /* These three accept NULL, which equals only NULL. */
 bool str_eq(const char *left, const char *right);
 bool str_starts(const char *text, const char *prefix);
 bool str_ends(const char *text, const char *suffix);
 /* The text after the first `marker`, or NULL. */
 const char *str_after(const char *text, const char *marker);
+/* How many of its characters are among `marks`. */
+size_t str_count(const char *text, const char *marks);
 /* Whether a space-separated list, which may be NULL, holds `word`. */
 bool str_has_word(const char *words, const char *word);
 /* Whether `text` matches any of the space-separated shell patterns. */

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TABLE_FORMAT = 1 };
+enum { TABLE_FORMAT = 1, MOST_LINES = 200000 };
 
 struct table {
     const char *name;
@@ -171,6 +171,9 @@ static struct error *load_table(struct catalog *catalog, const char *path, struc
 {
     const char *text;
     TRY(file_read_text(catalog->arena, path, &text));
+    if (str_count(text, "\n") > MOST_LINES)
+        return error_new(catalog->arena, ERROR_INPUT, "%s has more than the limit of %d lines",
+                         path, MOST_LINES);
     struct strlist lines = str_fields(catalog->arena, text, '\n');
     for (size_t i = 0; i < lines.count; i++) {
         const char *problem = load_line(catalog, &table, lines.items[i]);

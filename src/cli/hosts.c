@@ -56,6 +56,21 @@ static struct error *apply_version(struct cli *cli, const char *flag, const char
                       "%s takes a version such as %s, or any", flag, example);
 }
 
+/* A refusal tries the kinds pair by pair. */
+static struct error *check_gpu_kinds(struct arena *arena, const struct hosts *hosts)
+{
+    enum { MOST_KINDS = 64 };
+    struct sm_list kinds = {0};
+    FOR_EACH (host, hosts)
+        FOR_EACH (gpu, &host->gpus)
+            if (!sm_list_has(&kinds, gpu->sm))
+                VEC_PUSH(arena, &kinds, gpu->sm);
+    return kinds.count <= MOST_KINDS
+               ? NULL
+               : error_new(arena, ERROR_INPUT,
+                           "the hosts have more than the limit of %d kinds of GPU", MOST_KINDS);
+}
+
 struct error *cli_hosts(struct cli *cli, struct hosts *hosts)
 {
     struct arena *arena = cli->arena;
@@ -82,5 +97,5 @@ struct error *cli_hosts(struct cli *cli, struct hosts *hosts)
         if (names.count)
             host->gpus = gpus;
     }
-    return NULL;
+    return check_gpu_kinds(arena, hosts);
 }

@@ -113,6 +113,7 @@ struct error *conda_read_spec(struct reader *reader, struct scope scope, const c
 {
     struct arena *arena = reader->arena;
     struct match address = {0}, spec = {0};
+    TRY(reader_check_length(reader, scope.place, text));
     if (parse_address(arena, text, &address))
         return add_match(reader, scope, address);
     if (parse_spec(arena, str_trim(arena, str_slice(arena, text, strcspn(text, "#"))), &spec))
@@ -191,6 +192,7 @@ struct error *conda_read(struct reader *reader, struct scope scope, const char *
             TRY(conda_read_spec(reader, scope, line));
             continue;
         }
+        TRY(reader_check_length(reader, scope.place, line));
         struct strlist cells = str_split(arena, line, " \t");
         /* A row that was cut from `pip list` has no build, and is padded unlike a match spec. */
         bool pip_row = by_pip || (cells.count == 2 && strstr(line, "  "));

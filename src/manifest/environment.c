@@ -5,7 +5,7 @@
 #include <string.h>
 #include <yaml.h>
 
-enum { MOST_ANCHORS_AND_ALIASES = 64, MOST_EVENTS = 200000 };
+enum { MOST_ANCHORS_AND_ALIASES = 64 };
 
 struct walk {
     struct reader *reader;
@@ -46,7 +46,7 @@ static struct error *check_shape(struct reader *reader, struct place place, cons
     __attribute__((cleanup(yaml_parser_delete))) yaml_parser_t parser;
     start_parser(&parser, text);
     int depth = 0, anchors = 0;
-    for (int events = 0; events < MOST_EVENTS; events++) {
+    for (int events = 0; events < MOST_ENTRIES; events++) {
         yaml_event_t event;
         if (!yaml_parser_parse(&parser, &event))
             return syntax_error(reader, place, text, &parser);
@@ -64,7 +64,7 @@ static struct error *check_shape(struct reader *reader, struct place place, cons
         if (type == YAML_STREAM_END_EVENT)
             return NULL;
     }
-    return reader_error(reader, place, "more than %d entries", MOST_EVENTS);
+    return reader_error(reader, place, "more than %d entries", MOST_ENTRIES);
 }
 
 static const char *scalar(struct walk *walk, int id)

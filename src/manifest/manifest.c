@@ -7,7 +7,13 @@
 
 #include <string.h>
 
-enum { MOST_FILES = 1000, LINES_TO_RECOGNISE = 200 };
+enum {
+    MOST_FILES = 1000,
+    MOST_INCLUDES = 10000,
+    MOST_LINES = 2000000,
+    MOST_MIB = 64,
+    LINES_TO_RECOGNISE = 200
+};
 
 enum kind { KIND_PIP, KIND_CONDA_LIST, KIND_YAML, KIND_TOML };
 
@@ -51,6 +57,18 @@ static struct error *read_text(struct reader *reader, struct scope scope, const 
     }
 }
 
+/* Counted before a file is parsed, so that too much is refused at once. */
+static struct error *count_text(struct reader *reader, const char *path, const char *text)
+{
+    reader->lines += str_count(text, "\n");
+    reader->bytes += strlen(text);
+    if (reader->lines <= MOST_LINES && reader->bytes <= (size_t)MOST_MIB << 20)
+        return NULL;
+    return error_new(reader->arena, ERROR_INPUT,
+                     "with %s, the dependency files pass the limit of %d lines or %d MiB in all",
+                     str_printable(reader->arena, path), MOST_LINES, MOST_MIB);
+}
+
 /* `scope` is that of the line that includes it; its file is NULL for the command line. */
 static struct error *read_file(struct reader *reader, struct scope scope, const char *path)
 {
@@ -74,10 +92,10 @@ static struct error *read_file(struct reader *reader, struct scope scope, const 
     if (error && scope.place.file)
         return reader_error(reader, scope.place, "%s", error_text(arena, error));
     TRY(error);
+    TRY(count_text(reader, path, text));
     scope.place = (struct place){.file = path};
     strlist_push(arena, &reader->open_files, real);
-    /* Text copied from a web page has no-break spaces. */
-    error = read_text(reader, scope, str_replace(arena, text, "\xc2\xa0", " "));
+    error = read_text(reader, scope, str_plain_spaces(arena, text));
     reader->open_files.count--;
     return error;
 }
@@ -85,6 +103,9 @@ static struct error *read_file(struct reader *reader, struct scope scope, const 
 struct error *reader_include(struct reader *reader, struct scope scope, const char *name)
 {
     struct arena *arena = reader->arena;
+    if (++reader->includes > MOST_INCLUDES)
+        return reader_error(reader, scope.place, "more than %d lines include a file",
+                            MOST_INCLUDES);
     if (str_starts(name, "file:"))
         name += strlen(str_starts(name, "file://") ? "file://" : "file:");
     if (strstr(name, "://"))

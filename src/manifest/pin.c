@@ -26,8 +26,7 @@ static struct error *read_lines(struct arena *arena, const char *path, struct st
                          PIN_LIMIT_BYTES >> 10);
     const char *text;
     TRY(file_read_text(arena, path, &text));
-    /* Text pasted from a web page brings no-break spaces. */
-    *lines = str_fields(arena, str_replace(arena, text, "\xc2\xa0", " "), '\n');
+    *lines = str_fields(arena, str_plain_spaces(arena, text), '\n');
     return NULL;
 }
 

@@ -241,6 +241,7 @@ static struct error *read_options(struct reader *reader, struct scope scope, con
 struct error *pip_read_line(struct reader *reader, struct scope scope, const char *line)
 {
     line = skip_space(str_slice(reader->arena, line, word_starting(line, '#')));
+    TRY(reader_check_length(reader, scope.place, line));
     size_t length = word_starting(line, '-');
     if (length)
         TRY(read_requirement(reader, scope, str_slice(reader->arena, line, length)));

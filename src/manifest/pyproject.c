@@ -108,6 +108,15 @@ static struct error *add_with_address(const struct project *project, const json_
                : reader_add(project->reader, requirement);
 }
 
+/* Each of these searches the indexes or the extras, whether or not it applies to Linux. */
+static struct error *count_entry(struct reader *reader, struct place place)
+{
+    return ++reader->table_entries <= 2 * (size_t)MOST_REQUIREMENTS
+               ? NULL
+               : reader_error(reader, place, "more than %d requirements on frameworks and CUDA",
+                              MOST_REQUIREMENTS);
+}
+
 static struct error *read_uv_source(const struct project *project, const char *name,
                                     const json_t *source)
 {
@@ -115,6 +124,7 @@ static struct error *read_uv_source(const struct project *project, const char *n
     struct scope *scope = &requirement.scope;
     if (!requirement_name(project->reader->arena, name, &requirement))
         return NULL;
+    TRY(count_entry(project->reader, scope->place));
     scope->constraint = true;
     scope->group = field(source, json_object_get(source, "extra") ? "extra" : "group", NULL);
     const char *marker = field(source, "marker", &scope->place);
@@ -219,6 +229,7 @@ static struct error *read_poetry_entry(const struct project *project, struct sco
     struct requirement requirement = {.scope = scope};
     if (!requirement_name(arena, name, &requirement))
         return NULL;
+    TRY(count_entry(reader, scope.place));
     TRY(narrow_by_poetry_keys(reader, entry, &requirement.scope));
     struct strlist extras = json_get_texts(arena, entry, "extras");
     FOR_EACH (extra, &extras)
@@ -235,6 +246,9 @@ static struct error *read_poetry_optional(const struct project *project, const c
                                           const json_t *entry)
 {
     struct scope scope = project->scope;
+    if (!requirement_name(project->reader->arena, name, &(struct requirement){0}))
+        return NULL;
+    TRY(count_entry(project->reader, scope.place));
     json_t *extras = at_path(project, "tool.poetry.extras"), *names, *listed;
     json_object_foreach(extras, scope.group, names)
     {
@@ -283,6 +297,10 @@ static struct error *parse(struct reader *reader, struct place place, const char
                            json_t **root)
 {
     struct arena *arena = reader->arena;
+    /* Each entry has one of these marks. */
+    if (str_count(text, "=,[") > MOST_ENTRIES)
+        return error_new(arena, ERROR_INPUT, "%s has more than the limit of %d entries", place.file,
+                         MOST_ENTRIES);
     const char *helper;
     TRY(context_helper(reader->ctx, "cudaenv-toml", &helper));
     struct process_result result;

@@ -8,7 +8,8 @@
 
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
 
-enum { DEEPEST_NESTING = 32 };
+/* Far above any real file, and low enough to keep the work quick. */
+enum { DEEPEST_NESTING = 32, MOST_REQUIREMENTS = 500, MOST_ENTRIES = 200000 };
 
 /* One bit for each of the catalog's Python series, oldest first. */
 typedef uint64_t python_set;
@@ -55,6 +56,7 @@ struct reader {
         VEC_OF(struct package_index);
     } indexes;
     struct strlist open_files, seen_files;
+    size_t bytes, lines, includes, table_entries; /* So far, for the limits. */
 };
 
 /* An input error that starts with the file and line. */
@@ -67,6 +69,8 @@ MUST_CHECK struct error *reader_include(struct reader *reader, struct scope scop
 
 /* requirement.c */
 
+MUST_CHECK struct error *reader_check_length(struct reader *reader, struct place place,
+                                             const char *line);
 /* Sets the name and the package. False if the package does not concern us. */
 bool requirement_name(struct arena *arena, const char *name, struct requirement *requirement);
 /* Adds clauses written as for pip or conda, with commas between. A bare version is a prefix. */

@@ -5,8 +5,7 @@
 #include <ctype.h>
 #include <string.h>
 
-/* Far above any real file, and low enough to keep the search among them quick. */
-enum { MOST_REQUIREMENTS = 500, MOST_CLAUSES = 32, MOST_INDEXES = 100 };
+enum { LONGEST_LINE_BYTES = 1 << 20, MOST_CLAUSES = 32, MOST_INDEXES = 100 };
 
 struct error *reader_error(struct reader *reader, struct place place, const char *format, ...)
 {
@@ -127,6 +126,7 @@ struct error *requirement_limit(struct reader *reader, const char *clauses,
                                 struct requirement *requirement)
 {
     struct arena *arena = reader->arena;
+    TRY(reader_check_length(reader, requirement->scope.place, clauses));
     struct strlist texts = str_split(arena, clauses, ",");
     if (texts.count > MOST_CLAUSES)
         return reader_error(reader, requirement->scope.place, "%s has more than %d version limits",
@@ -138,6 +138,14 @@ struct error *requirement_limit(struct reader *reader, const char *clauses,
                                 str_printable(arena, clause), requirement->name);
     }
     return NULL;
+}
+
+struct error *reader_check_length(struct reader *reader, struct place place, const char *line)
+{
+    if (strlen(line) <= LONGEST_LINE_BYTES)
+        return NULL;
+    return reader_error(reader, place, "the line is longer than the limit of %d MiB",
+                        LONGEST_LINE_BYTES >> 20);
 }
 
 struct error *reader_add(struct reader *reader, const struct requirement *requirement)
