@@ -4,9 +4,16 @@ _cudaenv_run() {
   {
     _cudaenv_code=$(CUDAENV_HOOK=sh CUDAENV_PREVIOUS=${_cudaenv_previous-} @PROGRAM@ "$@" 3>&1 >&4 4>&-) || return
   } 4>&1
+  if [ "$1" = use ] && [ -n "$_cudaenv_code" ] && _cudaenv_in_subshell; then
+    echo "note: this is a subshell, as in a pipeline, so the shell that started it is unchanged" >&2
+  fi
   set -- "$_cudaenv_code"
-  unset _cudaenv_code
+  unset _cudaenv_code _cudaenv_process
   eval "$1"
+}
+
+_cudaenv_in_subshell() {
+  read -r _cudaenv_process </proc/self/stat && [ "${_cudaenv_process%% *}" != "$$" ]
 }
 
 cudaenv() {

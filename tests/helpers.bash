@@ -67,3 +67,8 @@ real_prefix() {
   ) 9>"$prefix.lock" || fail "cannot fetch $1; the real tests need micromamba on PATH" || return
   echo "$prefix"
 }
+
+# as_plain_user COMMAND...: even root is then bound by permissions.
+as_plain_user() {
+  if ((EUID)); then "$@"; else setpriv --bounding-set=-dac_override,-dac_read_search "$@"; fi
+}

@@ -3,7 +3,6 @@
 #include "base/env.h"
 #include "base/file.h"
 #include "base/json.h"
-#include "base/memo.h"
 #include "base/path.h"
 
 static const char *choose_home(struct arena *arena, const struct strlist *env)
@@ -23,7 +22,7 @@ struct error *context_init(struct context *ctx, struct arena *arena, char *const
 {
     json_use_arena(arena);
     *ctx = (struct context){.arena = arena, .env = strlist_from_vector(arena, environment)};
-    ctx->memo = memo_new(arena);
+    ctx->memo = ARENA_NEW(arena, struct memo);
     ctx->user_env = env_copy(arena, &ctx->env);
     ctx->home = path_absolute(arena, choose_home(arena, &ctx->env));
     const char *root = env_value(&ctx->env, "CUDAENV_SYSROOT");

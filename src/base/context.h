@@ -3,6 +3,15 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/map.h"
+
+/* Only memo.c looks inside. */
+struct memo {
+    bool is_read;
+    struct map facts;
+    struct strlist stored, used, learned; /* Whole lines. */
+    size_t stored_bytes;
+};
 
 struct context {
     struct arena *arena;
@@ -11,7 +20,7 @@ struct context {
     const char *home;        /* CUDAENV_HOME, absolute. It need not exist. */
     const char *root;        /* "/", or a stand-in for /proc, /sys, /usr and /opt in tests. */
     const char *program;     /* This program's real path. */
-    struct memo *memo;       /* See memo.h. */
+    struct memo *memo;
 };
 
 MUST_CHECK struct error *context_init(struct context *ctx, struct arena *arena,

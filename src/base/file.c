@@ -171,8 +171,12 @@ struct error *dir_make(struct arena *arena, const char *path)
     char *partial = str_format(arena, "%s/", path);
     for (char *slash = partial; (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';
-        if (!path_is_dir(partial) && mkdir(partial, 0777) != 0 && !path_is_dir(partial))
-            return error_errno(arena, "cannot make the folder %s", partial);
+        if (!path_is_dir(partial) && mkdir(partial, 0777) != 0) {
+            struct error *error = error_errno(arena, "cannot make the folder %s", partial);
+            /* Another process may have made it. */
+            if (!path_is_dir(partial))
+                return error;
+        }
         *slash = '/';
     }
     return NULL;

@@ -4,7 +4,6 @@
 
 #include "base/file.h"
 #include "base/hash.h"
-#include "base/map.h"
 #include "base/path.h"
 
 #include <errno.h>
@@ -16,18 +15,6 @@
 #define MEMO_FILE "cache/facts-2"
 
 enum { KEY_LENGTH = 16, LONGEST_FILE_BYTES = 96 * 1024 };
-
-struct memo {
-    bool is_read;
-    struct map facts;
-    struct strlist stored, used, learned; /* Whole lines. */
-    size_t stored_bytes;
-};
-
-struct memo *memo_new(struct arena *arena)
-{
-    return ARENA_NEW(arena, struct memo);
-}
 
 static const char *seal_of(struct arena *arena, const char *lines, size_t length)
 {

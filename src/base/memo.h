@@ -3,7 +3,6 @@
 
 #include "base/context.h"
 
-struct memo *memo_new(struct arena *arena);
 /* Stores what was learned, if it can. */
 void memo_flush(const struct context *ctx);
 

@@ -2,10 +2,12 @@
  * lists the columns that are unknown or unverified, for str_has_word. */
 #pragma once
 
-#include "catalog/db.h"
+#include "base/context.h"
 #include "model/host.h"
 #include "model/spec.h"
 #include "model/version.h"
+
+struct catalog;
 
 struct cuda_release {
     const char *version, *series; /* "12.4.1", "12.4" */

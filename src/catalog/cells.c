@@ -1,4 +1,5 @@
 /* What each column type of schema.sql accepts. */
+#include "catalog/db.h"
 #include "catalog/internal.h"
 #include "catalog/patterns.h"
 

@@ -1,3 +1,4 @@
+#include "catalog/db.h"
 #include "catalog/internal.h"
 
 #include <stdlib.h>

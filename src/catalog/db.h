@@ -1,4 +1,4 @@
-/* The catalog's database. Only this folder sees SQLite. */
+/* The catalog's database. Only this folder sees SQLite or writes SQL. */
 #pragma once
 
 #include "base/context.h"

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "catalog/catalog.h"
+#include "catalog/db.h"
 
 struct description {
     struct strlist versions; /* Every release that the spec matches, oldest first. */

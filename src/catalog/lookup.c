@@ -1,4 +1,5 @@
 /* Single facts, looked up in the catalog's rows. */
+#include "catalog/db.h"
 #include "catalog/internal.h"
 
 const struct cuda_release *catalog_first_cuda(struct catalog *catalog, const char *prefix)

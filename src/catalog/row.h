@@ -1,6 +1,7 @@
 /* Turns the cells of a query's rows into fields. */
 #pragma once
 
+#include "catalog/db.h"
 #include "catalog/internal.h"
 
 /* Walks one row from left to right, and collects the names of its unknown cells. */

@@ -1,6 +1,7 @@
 /* Reads .tsv tables into the database, and rejects a bad row by file and line. */
 #include "base/file.h"
 #include "base/path.h"
+#include "catalog/db.h"
 #include "catalog/internal.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "catalog/names.h"
-#include "doctor/doctor.h"
+#include "doctor/checkup.h"
 #include "elf/fatbin.h"
 #include "elf/image.h"
 #include "model/installation.h"

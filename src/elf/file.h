@@ -51,7 +51,5 @@ struct elf_file {
     size_t symbol_count;
 };
 
-/* The result points into `content`, which must be aligned as malloc aligns. */
-void elf_parse(struct arena *arena, struct bytes content, struct elf_file *file);
 /* NULL if the offset is outside the dynamic string table. */
 const char *elf_string(const struct elf_file *file, uint64_t offset);

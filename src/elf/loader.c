@@ -3,6 +3,7 @@
 #include "base/env.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "elf/parse.h"
 #include "model/installation.h"
 
 #include <errno.h>

@@ -27,7 +27,8 @@ static bool system_has(const struct context *ctx, const char *name)
     return path_exists(path_join(ctx->arena, ctx->root, name));
 }
 
-const char *host_kernel_driver(const struct context *ctx)
+/* The version of the loaded kernel module, or NULL. */
+static const char *kernel_driver(const struct context *ctx)
 {
     const char *version =
         version_prefix(ctx->arena, read_system_file(ctx, "sys/module/nvidia/version"));
@@ -136,7 +137,7 @@ struct host host_detect(const struct context *ctx, struct catalog *catalog)
 {
     struct arena *arena = ctx->arena;
     struct utsname machine;
-    struct host host = {.driver = host_kernel_driver(ctx),
+    struct host host = {.driver = kernel_driver(ctx),
                         .glibc = version_prefix(arena, gnu_get_libc_version()),
                         .arch = uname(&machine) == 0 ? str_copy(arena, machine.machine) : NULL};
     struct cards cards = read_cards(ctx, catalog);

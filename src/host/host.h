@@ -8,9 +8,6 @@
 /* Reads /proc and /sys, and asks the driver through cudaenv-probe only where they fall short. */
 struct host host_detect(const struct context *ctx, struct catalog *catalog);
 
-/* The version of the loaded kernel module, or NULL. */
-const char *host_kernel_driver(const struct context *ctx);
-
 /* Reads "RTX 3090", "rtx3090", "sm_86" or "8.6". An unknown or ambiguous name is an input error. */
 MUST_CHECK struct error *gpu_parse(struct arena *arena, struct catalog *catalog, const char *text,
                                    struct gpu *gpu);

@@ -69,6 +69,7 @@ MUST_CHECK struct error *reader_include(struct reader *reader, struct scope scop
 
 /* requirement.c */
 
+/* Accepts NULL. */
 MUST_CHECK struct error *reader_check_length(struct reader *reader, struct place place,
                                              const char *line);
 /* Sets the name and the package. False if the package does not concern us. */

@@ -142,7 +142,7 @@ struct error *requirement_limit(struct reader *reader, const char *clauses,
 
 struct error *reader_check_length(struct reader *reader, struct place place, const char *line)
 {
-    if (strlen(line) <= LONGEST_LINE_BYTES)
+    if (!line || strlen(line) <= LONGEST_LINE_BYTES)
         return NULL;
     return reader_error(reader, place, "the line is longer than the limit of %d MiB",
                         LONGEST_LINE_BYTES >> 20);

@@ -1,9 +1,10 @@
-/* Which build of each framework is installed. */
+#include "pyenv/frameworks.h"
+
 #include "base/file.h"
 #include "base/path.h"
 #include "elf/loader.h"
-#include "pyenv/internal.h"
 #include "pyenv/naming.h"
+#include "pyenv/records.h"
 
 #include <string.h>
 

@@ -1,8 +1,9 @@
 /* Which environment is meant, and where it keeps its packages. */
+#include "pyenv/pyenv.h"
+
 #include "base/env.h"
 #include "base/file.h"
 #include "base/path.h"
-#include "pyenv/internal.h"
 
 #include <string.h>
 #include <strings.h>

@@ -1,37 +1,15 @@
 /* Python environments, read from their files. Nothing in one is run or imported. */
 #pragma once
 
-#include "catalog/catalog.h"
 #include "model/stack.h"
-
-struct installed_framework {
-    enum package package; /* A framework or a companion. */
-    const char *version;  /* Without a +tag, but with any suffix: "2.6.0.dev20241001". */
-    const char *build;    /* The catalog's name for it, such as "cu121"; NULL if it has none. */
-    /* The major.minor it was built with; NULL for a CPU build. Only the major if the catalog lacks
-     * the build and its files say no more. */
-    const char *cuda;
-    const char *dir; /* Its package folder. */
-    bool from_conda;
-    bool brings_cuda; /* Its CUDA libraries are in the wheel or in the environment. */
-};
-
-struct pyenv {
-    const char *prefix;
-    const char *python;       /* major.minor */
-    struct strlist site_dirs; /* In the order in which Python searches them. */
-    struct {
-        VEC_OF(struct installed_framework);
-    } frameworks;
-};
+#include "pyenv/frameworks.h"
 
 /* Reads the environment in `prefix`. False if that folder is not one. */
 bool pyenv_read(const struct context *ctx, struct catalog *catalog, const char *prefix,
                 struct pyenv *env);
 /* Reads the one that `python` would run in. False if there is none. */
 bool pyenv_read_active(const struct context *ctx, struct catalog *catalog, struct pyenv *env);
-/* NULL if it is not installed. */
-const struct installed_framework *pyenv_find(const struct pyenv *env, enum package package);
+
 /* Appends the specs that its GPU frameworks stand for, and notes on what was passed over. */
 void pyenv_specs(struct arena *arena, struct catalog *catalog, const struct pyenv *env,
                  struct specs *specs, struct notes *notes);

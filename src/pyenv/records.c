@@ -1,8 +1,8 @@
-/* Names and versions from the files that pip, conda and the frameworks' builds leave. */
+#include "pyenv/records.h"
+
 #include "base/path.h"
 #include "model/conda_file.h"
 #include "model/version.h"
-#include "pyenv/internal.h"
 #include "pyenv/naming.h"
 
 #include <ctype.h>

@@ -2,7 +2,9 @@
  */
 #pragma once
 
-#include "solve/solve.h"
+#include "catalog/catalog.h"
+#include "model/stack.h"
+#include "solve/request.h"
 
 struct toolkit {
     const char *version;
@@ -39,6 +41,13 @@ struct problem {
     struct {
         VEC_OF(struct toolkit);
     } toolkits;
+};
+
+/* NULL where the stack has no such package. */
+struct selection {
+    const struct build *builds[PACKAGE_COUNT];
+    const struct toolkit *toolkit;
+    const struct component *components[PACKAGE_COUNT];
 };
 
 struct problem *problem_load(struct arena *arena, struct catalog *catalog,

@@ -1,8 +1,8 @@
 /* The candidates of one round of the search, with what each costs. */
 #pragma once
 
+#include "solve/problem.h"
 #include "solve/sat.h"
-#include "solve/search.h"
 
 enum { PLACE_LEVELS = 3, DISTANCE_LEVELS = 10 };
 

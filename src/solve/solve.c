@@ -3,6 +3,7 @@
 
 #include "base/quote.h"
 #include "solve/pip.h"
+#include "solve/search.h"
 #include "solve/verdict.h"
 #include "solve/wording.h"
 

@@ -2,16 +2,8 @@
 #pragma once
 
 #include "catalog/catalog.h"
-#include "model/host.h"
 #include "model/stack.h"
-
-struct request {
-    struct specs specs;
-    struct hosts hosts; /* The stack must suit them all. */
-    struct installations installations;
-    /* The toolkit, cuDNN and NCCL must be on disk, and so must a GCC that a spec names. */
-    bool installed_only;
-};
+#include "solve/request.h"
 
 /* NULL if there is none. */
 struct stack *solve(struct arena *arena, struct catalog *catalog, const struct request *request);

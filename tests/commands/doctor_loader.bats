@@ -127,9 +127,7 @@ RUNPATH=-Wl,--enable-new-dtags,-rpath
 @test "an unreadable folder gives a message, and the scan goes on" {
   library tree/open/libfine.so
   mkdir -m 0 tree/closed
-  local plain=()
-  ((EUID)) || plain=(setpriv '--bounding-set=-dac_override,-dac_read_search')
-  exits 0 "${plain[@]}" cudaenv doctor tree
+  exits 0 as_plain_user cudaenv doctor tree
   says "tree/closed cannot be read: Permission denied" "had to skip 1"
   rmdir tree/closed
 }

@@ -128,6 +128,25 @@ variable() { cudaenv exec "${@:2}" -- sh -c "echo \"\${$1-unset}\""; }
   [[ $(variable CUDA_HOME 12.4) != "$first" && ! -e $first/lib64/libcublas.so.12 ]]
 }
 
+@test "a shim that has lost only a link is mended, by many runs at once" {
+  shim=$(variable CUDA_HOME 12.4)
+  for link in anchor lib64/libcudart.so.12 include/cuda_runtime_api.h; do
+    rm "$shim/$link"
+    pids=()
+    for _ in {1..8}; do
+      cudaenv exec 12.4 -- test -e "$shim/$link" & pids+=($!)
+    done
+    for pid in "${pids[@]}"; do wait "$pid"; done
+  done
+}
+
+@test "use in a pipeline says that only its subshell has switched" {
+  in_every_shell 'cudaenv use 12.4 2>&1 | grep "this is a subshell"
+    same "${CUDAENV_CUDA-none}" none
+    cudaenv use 12.4 >said 2>&1
+    same "$CUDAENV_CUDA $(grep -c subshell said)" "12.4.1 0"'
+}
+
 @test "only NVIDIA's libraries get on the library path" {
   touch toolkits/a/lib64/{libstdc++.so.6,libOpenCL.so.1,libcuda.so.1,libcurl.so.4,libcudart.so.11.0,stubs/libcuda.so.1}
   exits 0 cudaenv exec 12.4 -- sh -c 'cd "$CUDA_HOME/lib64" && echo * stubs/*'

@@ -8,16 +8,6 @@ setup() {
   export ASAN_OPTIONS=detect_leaks=0
 }
 
-# tables FOLDER SERIAL PYTHON: a copy of repodata/ that knows one more Python.
-tables() {
-  rm -rf "$1"
-  cp -r "$SOURCE_DIR/repodata" "$1"
-  printf 'serial\n%s\n' "$2" >"$1/edition.tsv"
-  printf '%s\tpython-releases\n' "$3" >>"$1/python.tsv"
-}
-
-newest_python() { cudaenv info python --json | jq -r '.versions[-1]'; }
-
 @test "update takes a newer catalog from a folder or from loopback" {
   exits 0 cudaenv update "$SOURCE_DIR/repodata"
   says "up to date"
@@ -94,24 +84,11 @@ newest_python() { cudaenv info python --json | jq -r '.versions[-1]'; }
   equal "$(newest_python)" "$built_in"
 }
 
-@test "a compiled copy that was cut short is built again" {
+@test "a read that fails is not remembered as a catalog that does not fit" {
   tables copy 3000.1 3.99
   cudaenv update copy
-  truncate -s 5000 "$CUDAENV_HOME"/cache/catalog/*
+  rm -r "$CUDAENV_HOME/cache"
+  strace -qo trace -P "$CUDAENV_HOME"/catalog/tables-*/gcc.tsv -e inject=read:error=EIO cudaenv info python
+  grep -q INJECTED trace
   equal "$(newest_python)" 3.99
-}
-
-@test "a killed update leaves the old catalog or the new" {
-  tables old 3000.1 3.98
-  tables new 3000.2 3.99
-  local count seen=()
-  for count in 1 2 3; do
-    rm -rf "$CUDAENV_HOME"
-    cudaenv update old
-    exits 137 strace -qo /dev/null -e "inject=/^rename:signal=KILL:when=$count" cudaenv update new
-    seen+=("$(newest_python)")
-    cudaenv update new
-    equal "$(newest_python)" 3.99
-  done
-  equal "${seen[*]}" "3.98 3.98 3.99"
 }

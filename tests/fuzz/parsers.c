@@ -7,6 +7,7 @@
 #include "catalog/update.h"
 #include "elf/fatbin.h"
 #include "elf/ld_cache.h"
+#include "elf/parse.h"
 #include "elf/symbols.h"
 #include "explain/explain.h"
 #include "host/host.h"

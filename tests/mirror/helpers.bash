@@ -92,3 +92,22 @@ store_state() {
   [[ -d $CUDAENV_HOME/store ]] || return 0
   (cd "$CUDAENV_HOME/store" && find . -mindepth 1 \( -type f -exec cksum {} + -o -print \) | sort)
 }
+
+# tables FOLDER SERIAL PYTHON: a copy of repodata/ that knows one more Python.
+tables() {
+  rm -rf "$1"
+  cp -r "$SOURCE_DIR/repodata" "$1"
+  printf 'serial\n%s\n' "$2" >"$1/edition.tsv"
+  printf '%s\tpython-releases\n' "$3" >>"$1/python.tsv"
+}
+
+newest_python() { cudaenv info python --json | jq -r '.versions[-1]'; }
+
+# small_tables FOLDER SERIAL PYTHON: the same, without the thousands of rows that make it slow.
+small_tables() {
+  tables "$@"
+  sed -i '3,$d' "$1"/{builds,cudnn,nccl,gpus,patterns,downloads}.tsv
+  sed -i '2,$d' "$1"/{patches,companions}.tsv
+  printf 'torch\t0.4.9\t0.4.0\t-\twheel-names\n' >>"$1/patches.tsv"
+  printf 'torchvision\t0.4.0\t0.2.1\tno\t-\tpt-tags\n' >>"$1/companions.tsv"
+}

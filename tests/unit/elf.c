@@ -1,6 +1,7 @@
 #include "elf/fatbin.h"
 #include "elf/ld_cache.h"
 #include "elf/loader.h"
+#include "elf/parse.h"
 #include "elf/symbols.h"
 #include "fixture.h"
 

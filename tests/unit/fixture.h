@@ -3,6 +3,7 @@
 
 #include "base/context.h"
 #include "catalog/catalog.h"
+#include "catalog/db.h"
 
 #include <criterion/criterion.h>
 #include <string.h>

@@ -1,10 +1,7 @@
-/* Shared by the files of this folder. */
+/* Names and versions from the files that pip, conda and the frameworks' builds leave. */
 #pragma once
 
-#include "pyenv/pyenv.h"
-
-/* Fills env->frameworks from env->site_dirs. */
-void pyenv_read_frameworks(struct arena *arena, struct catalog *catalog, struct pyenv *env);
+#include "base/str.h"
 
 /* The literal that Python source gives `key`, in an assignment, a dictionary or a pair; a string
  * without its quotes. NULL if there is none, or it is None or empty. Accepts NULL. */

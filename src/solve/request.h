@@ -1,0 +1,12 @@
+#pragma once
+
+#include "model/host.h"
+#include "model/installation.h"
+
+struct request {
+    struct specs specs;
+    struct hosts hosts; /* The stack must suit them all. */
+    struct installations installations;
+    /* The toolkit, cuDNN and NCCL must be on disk, and so must a GCC that a spec names. */
+    bool installed_only;
+};
