@@ -106,7 +106,7 @@ newest_python() { cudaenv info python --json | jq -r '.versions[-1]'; }
 # small_tables FOLDER SERIAL PYTHON: the same, without the thousands of rows that make it slow.
 small_tables() {
   tables "$@"
-  sed -i '3,$d' "$1"/{builds,cudnn,nccl,gpus,patterns,downloads}.tsv
+  sed -i '3,$d' "$1"/{builds,cudnn,nccl,gpus,downloads}.tsv
   sed -i '2,$d' "$1"/{patches,companions}.tsv
   printf 'torch\t0.4.9\t0.4.0\t-\twheel-names\n' >>"$1/patches.tsv"
   printf 'torchvision\t0.4.0\t0.2.1\tno\t-\tpt-tags\n' >>"$1/companions.tsv"
