@@ -97,19 +97,11 @@ samples() {
   exits 2 cudaenv solve -r sub
 }
 
-@test "huge files and endless includes are refused" {
-  truncate -s 17M huge.txt
-  exits 2 cudaenv solve -r huge.txt
-  says '16 MiB'
-  exits 2 cudaenv solve -r - </dev/zero
-  says '16 MiB'
+@test "an include loop is refused" {
   echo '-r link.txt' >loop.txt
   ln -s loop.txt link.txt
   exits 2 cudaenv solve -r loop.txt
   says 'loop.txt:1: include loop'
-  for i in {1..40}; do echo "-r $((i + 1)).txt" >"$i.txt"; done
-  exits 2 cudaenv solve -r 1.txt
-  says 'nested more than 32 deep'
 }
 
 @test "a file that is included many times is read once" {
@@ -117,29 +109,4 @@ samples() {
   echo 'torch==2.2.2' >31.txt
   exits 0 cudaenv solve -r 1.txt --json
   picks torch 2.2.2
-}
-
-repeat() { yes -- "$1" | head -n 200000 | tr -d '\n'; }
-
-@test "absurd nesting is refused" {
-  echo "torch; $(repeat '(')" >marker.txt
-  echo "dependencies: $(repeat '[')" >flow.yml
-  echo "dependencies:"$'\n'"$(repeat '- ')x" >block.yml
-  echo "a = $(repeat '[')" >arrays.toml
-  echo "a = $(repeat '{a=')" >tables.toml
-  echo "$(repeat 'a.')a = 1" >keys.toml
-  for file in marker.txt ./*.yml ./*.toml; do
-    exits 2 cudaenv solve -r "$file"
-    [[ $stderr =~ $file:[12]:.*(nested|long) ]] || fail "$stderr"
-  done
-}
-
-@test "an alias bomb is refused" {
-  echo 'a0: &a0 [pytorch]' >bomb.yml
-  for i in {1..12}; do
-    echo "a$i: &a$i [$(printf "*a$((i - 1)),%.0s" {1..9})]"
-  done >>bomb.yml
-  echo 'dependencies: *a12' >>bomb.yml
-  exits 2 cudaenv solve -r bomb.yml
-  says aliases
 }

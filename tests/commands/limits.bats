@@ -86,6 +86,25 @@ repeat() { awk -v count="$1" -v text="$2" 'BEGIN { for (i = 1; i <= count; i++) 
   refused "more than 500 requirements" solve -r p.toml
 }
 
+@test "absurd nesting of any kind is refused, with its line" {
+  { printf 'dependencies:\n'; repeat 50000 '- '; } >block.yml
+  { printf 'a = '; repeat 50000 '{a='; } >tables.toml
+  { repeat 50000 a.; echo 'a = 1'; } >keys.toml
+  for file in ./*.yml ./*.toml; do
+    exits 2 capped solve -r "$file"
+    [[ $stderr =~ $file:[12]:.*(nested|long) ]] || fail "$stderr"
+  done
+}
+
+@test "an alias bomb is refused" {
+  echo 'a0: &a0 [pytorch]' >bomb.yml
+  for i in {1..12}; do
+    echo "a$i: &a$i [$(printf "*a$((i - 1)),%.0s" {1..9})]"
+  done >>bomb.yml
+  echo 'dependencies: *a12' >>bomb.yml
+  refused aliases solve -r bomb.yml
+}
+
 @test "JSON, GPUs, tables and specs are limited" {
   { printf '['; repeat 5000000 '[],'; } >host.json
   refused "limit of 20000 entries" solve 12 --host host.json

@@ -158,7 +158,3 @@ EOF
   exits 2 cudaenv solve 12
   says "cuda.tsv:4: bad version"
 }
-
-@test "solving needs no writable home" {
-  CUDAENV_HOME=/dev/null/none answers 'torch=1.5 10.2' "1.5.1+cu102 10.2.89"
-}

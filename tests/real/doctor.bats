@@ -4,7 +4,7 @@
 
 load ../helpers
 load ../doctor/helpers
-load doctor
+load environments
 
 setup_file() { fetch_doctor_environments; }
 

@@ -3,7 +3,7 @@
 # shellcheck disable=SC2016,SC2030,SC2031,SC2034,SC2154 # Inner shells, subshells and helpers share variables.
 
 load ../helpers
-load doctor
+load environments
 
 setup() {
   sandbox

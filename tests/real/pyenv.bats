@@ -3,25 +3,12 @@
 # shellcheck disable=SC2016 # The inner shell expands its own variables.
 
 load ../helpers
-
-# torch 2.5.1's default wheel is built with CUDA 12.4. Its dependencies are left out, since nothing
-# imports it.
-torch_venv() {
-  local venv=$REAL_CACHE/venv-torch-2.5.1
-  mkdir -p "$REAL_CACHE"
-  (
-    flock 9
-    [[ ! -e $venv/.complete ]] || exit 0
-    python3 -m venv --clear "$venv" &&
-      fetching "$venv/bin/pip" install -q --no-deps --no-compile --no-cache-dir torch==2.5.1 >&2 &&
-      touch "$venv/.complete"
-  ) 9>"$venv.lock" || fail "cannot fetch torch" || return
-  echo "$venv"
-}
+load environments
 
 setup() {
   sandbox
-  venv=$(torch_venv)
+  # This wheel is built with CUDA 12.4. Nothing imports it, so it needs no dependencies.
+  venv=$(real_wheels torch-2.5.1)
   matching=$(real_prefix cuda-12.4)
   CUDAENV_SEARCH=$(real_prefix cuda-13.2):$matching:$(real_prefix cuda-10.2)
   export CUDAENV_SEARCH

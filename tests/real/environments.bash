@@ -1,4 +1,4 @@
-# Real environments for doctor's tests.
+# Real environments for the tests that look at Python environments.
 # shellcheck shell=bash
 
 # The Python, then pip's arguments. Two frameworks share an environment, and so their nvidia-* packages.
@@ -6,6 +6,7 @@ declare -gA WHEELS=(
   [torch]="/usr/bin/python3 torch==2.14.1 jax[cuda13]==0.10.2"
   [torch-1.0.1]="python-3.6 torch==1.0.1 numpy==1.19.5"
   [torch-1.8]="python-3.6 --no-deps torch==1.8.1 typing_extensions==4.1.1 dataclasses==0.8 numpy==1.19.5"
+  [torch-2.5.1]="/usr/bin/python3 --no-deps torch==2.5.1"
   [tensorflow-1.4]="python-3.6 --no-deps tensorflow-gpu==1.4.1 blocksparse==1.0.0"
 )
 
