@@ -117,7 +117,7 @@ struct error *json_read_stored(struct arena *arena, const char *path, int newest
 
 struct error *json_refuse_newer(struct arena *arena, const char *path, int newest)
 {
-    json_t *object;
+    json_t *object = NULL;
     return !path_is_file(path) || json_read_file(arena, path, &object)
                ? NULL
                : check_not_newer(arena, path, object, newest);

@@ -1,5 +1,5 @@
 # cudaenv beside the tools that do the same work. scripts/bench sources this.
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash disable=SC2154,SC2034
 
 # A channel cut down to the CUDA-related rows, so that the peer is not timed on reading the rest.
 cut_channel() {

@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # A full disk, an I/O error or a kill at each step that changes a file leaves the old state or the
 # new, and a rerun finishes the job. A run that says it is done has left the new.
-# shellcheck disable=SC2016,SC2154 # helpers.bash sets $stdout.
+# shellcheck disable=SC2016,SC2154,SC2030,SC2031 # helpers.bash sets $stdout; each test has its own CALLS.
 load ../helpers
 load ../mirror/helpers
 load ../standin/standin
