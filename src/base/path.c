@@ -1,6 +1,7 @@
 #include "base/path.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <stdint.h>
@@ -146,18 +147,27 @@ const char *path_search(struct arena *arena, const char *list, const char *name)
     return NULL;
 }
 
-struct strlist dir_names(struct arena *arena, const char *dir, const char *patterns)
+bool dir_list(struct arena *arena, const char *dir, const char *patterns, struct strlist *names)
 {
-    struct strlist names = {0};
+    *names = (struct strlist){0};
     DIR *stream = opendir(dir);
     if (!stream)
-        return names;
-    for (const struct dirent *entry; (entry = readdir(stream));)
+        return false;
+    for (const struct dirent *entry; errno = 0, (entry = readdir(stream));)
         if (!str_eq(entry->d_name, ".") && !str_eq(entry->d_name, "..") &&
             str_matches_any(patterns, entry->d_name))
-            strlist_push(arena, &names, str_copy(arena, entry->d_name));
+            strlist_push(arena, names, str_copy(arena, entry->d_name));
+    int failure = errno;
     closedir(stream);
-    strlist_sort(arena, &names);
+    strlist_sort(arena, names);
+    errno = failure;
+    return !failure;
+}
+
+struct strlist dir_names(struct arena *arena, const char *dir, const char *patterns)
+{
+    struct strlist names;
+    dir_list(arena, dir, patterns, &names);
     return names;
 }
 

@@ -27,7 +27,9 @@ const char *path_first(struct arena *arena, const char *dir, const char *names);
 const char *path_find_above(struct arena *arena, const char *dir, const char *name);
 /* The first program called `name` in a colon-separated list, which may be NULL. */
 const char *path_search(struct arena *arena, const char *list, const char *name);
-/* The sorted names in `dir` that match the space-separated patterns; none if it is unreadable. */
+/* The sorted names in `dir` that match the space-separated patterns. A failure sets errno. */
+bool dir_list(struct arena *arena, const char *dir, const char *patterns, struct strlist *names);
+/* dir_list where an unreadable folder is as good as an empty one. */
 struct strlist dir_names(struct arena *arena, const char *dir, const char *patterns);
 /* The existing paths below `dir` that match a pattern, which may have several components.
  * `dir` itself is never read as a pattern. */

@@ -13,8 +13,9 @@
 static uint64_t overlay_key(struct db_image image, const char *dir)
 {
     struct arena scratch = {0};
-    uint64_t key = checksum(image.bytes, image.size);
-    struct strlist names = dir_names(&scratch, dir, TABLE_FILES);
+    struct strlist names;
+    uint64_t key =
+        dir_list(&scratch, dir, TABLE_FILES, &names) ? checksum(image.bytes, image.size) : 0;
     FOR_EACH (name, &names) {
         struct buf content;
         if (!key || file_read(&scratch, path_join(&scratch, dir, *name), &content))

@@ -187,7 +187,9 @@ static struct error *load_table(struct catalog *catalog, const char *path, struc
 struct error *catalog_load_tables(struct catalog *catalog, const char *dir, bool overlay)
 {
     struct arena *arena = catalog->arena;
-    struct strlist files = dir_names(arena, dir, TABLE_FILES), known = {0};
+    struct strlist files, known = {0};
+    if (!dir_list(arena, dir, TABLE_FILES, &files))
+        return error_as_input(error_errno(arena, "cannot list the tables in %s", dir));
     struct rows tables = catalog_query(
         catalog, "SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY rowid", NULL);
     FOR_EACH (table, &tables)

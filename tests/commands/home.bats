@@ -108,6 +108,19 @@ damage() {
   exits 2 cudaenv solve torch=2.4 --gpu "Lab Card 9"
 }
 
+@test "your own rows are never passed over for being unreadable" {
+  mkdir -p "$CUDAENV_HOME/repodata"
+  cudaenv solve torch=2.4
+  own_gpu 89
+  chmod 311 "$CUDAENV_HOME/repodata"
+  exits 2 as_plain_user cudaenv solve torch=2.4
+  says "cannot list the tables in $CUDAENV_HOME/repodata: Permission denied"
+  chmod 755 "$CUDAENV_HOME/repodata"
+  chmod 0 "$CUDAENV_HOME/repodata/gpus.tsv"
+  exits 2 as_plain_user cudaenv solve torch=2.4
+  says "gpus.tsv: Permission denied"
+}
+
 @test "what was cached of a toolkit goes when it changes in place" {
   mv toolkits/a/bin bin
   fill_caches
