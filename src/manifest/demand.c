@@ -228,18 +228,42 @@ static struct requirements own_lines(struct arena *arena, const struct requireme
 }
 
 /* The catalog counts JAX by jaxlib's releases, and tensorflow-gpu outranks tensorflow. */
-static bool version_counts(const struct requirements *own, const struct requirement *line)
+static bool is_outranked(const struct requirements *own, const struct requirement *line)
 {
-    if (package_is_companion(line->spec.package))
-        return false;
     bool second = str_eq(line->name, "jax") || str_eq(line->name, "tensorflow");
     FOR_EACH (other, own)
         if (second && other->spec.clauses.count &&
             str_matches_any("jaxlib tensorflow-gpu", other->name) &&
             (!other->scope.constraint || str_eq(other->name, "jaxlib")))
-            return false;
-    return !line->scope.constraint || str_eq(line->name, "jaxlib") ||
-           line->spec.package == PACKAGE_TORCH || requirements_find(own, false, line->name);
+            return true;
+    return false;
+}
+
+static bool version_counts(const struct requirements *own, const struct requirement *line)
+{
+    return !package_is_companion(line->spec.package) &&
+           (!line->scope.constraint || str_eq(line->name, "jaxlib") ||
+            line->spec.package == PACKAGE_TORCH || requirements_find(own, false, line->name));
+}
+
+static bool names_one_release(const struct clause *clause)
+{
+    return clause->relation == IS_EQUAL ||
+           (clause->relation == IS_PREFIX && version_length(clause->version) > 2);
+}
+
+/* jax refuses to start on a jaxlib newer than itself, so its upper limits bind jaxlib too. */
+static void cap_jaxlib(struct arena *arena, const struct requirements *own,
+                       const struct requirement *jax, struct demand *demand)
+{
+    struct spec ceiling = spec_ceiling(arena, &jax->spec);
+    FOR_EACH (line, own)
+        FOR_EACH (pin, &line->spec.clauses)
+            if (str_eq(line->name, "jaxlib") && names_one_release(pin) &&
+                specs_allow(&(struct specs){&ceiling, 1, 1}, PACKAGE_JAX, pin->version))
+                return;
+    if (ceiling.clauses.count)
+        VEC_PUSH(arena, &demand->specs, ceiling);
 }
 
 static void finish_conda(const struct requirements *requirements, struct demand *demand)
@@ -287,7 +311,10 @@ struct demand demand_gather(struct reader *reader, const struct requirements *re
     if (!demand.named || demand.cpu_only)
         return demand;
     FOR_EACH (line, &own) {
-        if (version_counts(&own, line)) {
+        bool counts = version_counts(&own, line), outranked = is_outranked(&own, line);
+        if (counts && outranked && framework == PACKAGE_JAX)
+            cap_jaxlib(arena, &own, line, &demand);
+        if (counts && !outranked) {
             VEC_PUSH(arena, &demand.specs, line->spec);
             if (line->prerelease || str_starts(line->name, "tf-nightly"))
                 demand.prerelease = line->prerelease ? line->prerelease : "nightly";

@@ -216,7 +216,10 @@ static void resolve_pip(struct resolver *resolver, const struct demand *demand)
 
 static void resolve_framework(struct resolver *resolver, const struct demand *demand)
 {
-    if (demand->from_conda)
+    /* The solver refuses it. Below, it would pass for a release that the catalog lacks. */
+    if (spec_contradicts_itself(resolver->arena, &merged(resolver->arena, demand).items[0]))
+        add_demand(resolver, demand, NULL);
+    else if (demand->from_conda)
         resolve_conda(resolver, demand);
     else
         resolve_pip(resolver, demand);

@@ -204,6 +204,21 @@ struct spec spec_make(struct arena *arena, enum package package, enum relation r
     return spec;
 }
 
+struct spec spec_ceiling(struct arena *arena, const struct spec *spec)
+{
+    struct spec ceiling = {.package = spec->package};
+    FOR_EACH (clause, &spec->clauses) {
+        if (clause->relation == IS_LESS)
+            VEC_PUSH(arena, &ceiling.clauses, *clause);
+        else if (clause->relation == IS_EQUAL || clause->relation == IS_AT_MOST)
+            VEC_PUSH(arena, &ceiling.clauses, (struct clause){IS_AT_MOST, clause->version});
+        else if (clause->relation == IS_PREFIX)
+            VEC_PUSH(arena, &ceiling.clauses,
+                     (struct clause){IS_LESS, version_next(arena, clause->version)});
+    }
+    return ceiling;
+}
+
 const char *spec_text(struct arena *arena, const struct spec *spec)
 {
     static const char *const written[] = {"=", "!=", "==", "!=", "<", "<=", ">", ">="};
@@ -266,6 +281,25 @@ static bool clause_allows(const struct clause *clause, const char *version)
     default:
         return order >= 0;
     }
+}
+
+bool spec_contradicts_itself(struct arena *arena, const struct spec *spec)
+{
+    const char *floor = "0";
+    FOR_EACH (clause, &spec->clauses)
+        if (clause->relation == IS_PREFIX || clause->relation == IS_EQUAL ||
+            clause->relation == IS_GREATER || clause->relation == IS_AT_LEAST)
+            floor = version_max(floor, clause->version);
+    /* If any version fits, so does the highest lower bound, or one barely above it. */
+    const char *above = str_format(arena, "%s.0.0.0.0.0.1", floor);
+    bool floor_fits = true, above_fits = true;
+    FOR_EACH (clause, &spec->clauses) {
+        if (clause->relation == IS_NOT_PREFIX)
+            continue;
+        floor_fits = floor_fits && clause_allows(clause, floor);
+        above_fits = above_fits && clause_allows(clause, above);
+    }
+    return !floor_fits && !above_fits;
 }
 
 bool specs_allow(const struct specs *specs, enum package package, const char *version)

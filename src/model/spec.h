@@ -69,6 +69,10 @@ MUST_CHECK struct error *specs_parse(struct arena *arena, const struct strlist *
 /* A spec with one clause, or with none if `version` is NULL. */
 struct spec spec_make(struct arena *arena, enum package package, enum relation relation,
                       const char *version, const char *build);
+/* Allows the versions of `spec`, and all that are older. */
+struct spec spec_ceiling(struct arena *arena, const struct spec *spec);
+/* Whether its bounds leave no version at all, as in "<2,==2.1". */
+bool spec_contradicts_itself(struct arena *arena, const struct spec *spec);
 /* Text that spec_parse reads back as the same spec. */
 const char *spec_text(struct arena *arena, const struct spec *spec);
 struct strlist specs_texts(struct arena *arena, const struct specs *specs);

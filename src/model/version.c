@@ -75,6 +75,13 @@ static inline int compare(const char *left, const char *right, bool left_pads, b
     }
 }
 
+const char *version_next(struct arena *arena, const char *prefix)
+{
+    size_t last = version_length(prefix) - 1;
+    return str_format(arena, "%s%s%ld", last ? version_cut(arena, prefix, last) : "",
+                      last ? "." : "", version_part(prefix, last) + 1);
+}
+
 int version_compare(const char *left, const char *right)
 {
     return compare(left, right, true, true);

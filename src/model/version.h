@@ -13,6 +13,8 @@ long version_part(const char *version, size_t index);
 /* At most the first `length` components. */
 const char *version_cut(struct arena *arena, const char *version, size_t length);
 
+/* The first version that does not start with `prefix`: 0.5 for 0.4. */
+const char *version_next(struct arena *arena, const char *prefix);
 /* Missing components count as zero: 12.4 equals 12.4.0. */
 int version_compare(const char *left, const char *right);
 /* Compares only the components that both have: 550.54 equals 550.54.14, and 11.8 equals 11.x. */

@@ -109,17 +109,15 @@ static struct conflict describe_unknown(const struct clash *clash)
     int demands = 0;
     any_build.specs = (struct specs){0};
     FOR_EACH (spec, &clash->whole.specs) {
-        /* Two pins contradict each other, but a range between two releases only misses them. */
-        bool pins = spec->clauses.count > 1;
-        FOR_EACH (clause, &spec->clauses)
-            pins = pins && (clause->relation == IS_EQUAL || clause->relation == IS_PREFIX);
-        for (size_t i = 0; i < (pins ? spec->clauses.count : 1); i++, demands++) {
-            struct spec part = pins ? spec_make(arena, package, spec->clauses.items[i].relation,
-                                                spec->clauses.items[i].version, spec->build)
-                                    : *spec;
+        /* A range between two releases is no contradiction: it only misses them. */
+        bool split = spec_contradicts_itself(arena, spec);
+        for (size_t i = 0; each_is_known && i < (split ? spec->clauses.count : 1); i++, demands++) {
+            struct spec part = split ? spec_make(arena, package, spec->clauses.items[i].relation,
+                                                 spec->clauses.items[i].version, spec->build)
+                                     : *spec;
             struct request one = {.specs = {&part, 1, 1},
                                   .installations = clash->whole.installations};
-            each_is_known = each_is_known && request_is_solvable(clash->catalog, &one);
+            each_is_known = request_is_solvable(clash->catalog, &one);
         }
         cpu = cpu || str_starts(spec->build, "cpu");
         VEC_PUSH(arena, &any_build.specs,

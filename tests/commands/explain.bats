@@ -120,6 +120,12 @@ ROWS
   says "diagnoses.tsv:2:" "angle brackets"
 }
 
+@test "every known break that a pattern names is in the catalog" {
+  local name names
+  names=$(grep -oP '^break\t.*\tname=\K[^\t]+' "$SOURCE_DIR/repodata/patterns.tsv")
+  for name in $names; do grep -qP "^$name\t" "$SOURCE_DIR/repodata/breaks.tsv" || fail "no $name"; done
+}
+
 @test "every finding code has a test log and an entry in the manual" {
   local code
   awk -F '\t' 'NR > 1 && NF > 1 && $3 != "-" { print $3 }' "$SOURCE_DIR/repodata/diagnoses.tsv" |

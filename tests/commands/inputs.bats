@@ -97,6 +97,19 @@ samples() {
   exits 2 cudaenv solve -r sub
 }
 
+@test "limits that contradict each other are refused, not taken for an unlisted release" {
+  local lines
+  for lines in 'jax[cuda12]==0.4.30 jaxlib==0.6.2' 'jax[cuda12]==0.4.30 jax==0.6.2' \
+    'cupy-cuda12x<13 cupy-cuda12x>=13' 'torch<2.1 torch==2.1.0'; do
+    tr ' ' '\n' <<<"$lines" >requirements.txt
+    exits 1 cudaenv solve -r requirements.txt --json
+    json '.conflicts[0].code' incompatible
+  done
+  echo 'dependencies: [pytorch=1.12, pytorch>=2, cudatoolkit=11.3]' >environment.yml
+  exits 1 cudaenv solve -r environment.yml
+  says "one stack cannot hold"
+}
+
 @test "an include loop is refused" {
   echo '-r link.txt' >loop.txt
   ln -s loop.txt link.txt

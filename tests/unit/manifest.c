@@ -114,6 +114,15 @@ Test(manifest, a_freeze_tells_the_build_by_its_nvidia_pins)
         CASE("nvidia-cuda-nvcc-cu12==12.4.131", "cuda=12.4"));
 }
 
+Test(manifest, jaxlib_is_never_newer_than_jax)
+{
+    CHECK(CASE("jax[cuda12]==0.4.37\njaxlib==0.4.36", "jax==0.4.36+cuda12"),
+          CASE("jax[cuda12]==0.4.30\njaxlib==0.6.2", "jax<=0.4.30,==0.6.2+cuda12"),
+          CASE("jax[cuda12]==0.4.30\njaxlib>=0.4", "jax<=0.4.30,>=0.4,=*+cuda12"),
+          CASE("jax[cuda12]~=0.4.30\njaxlib>=0.4", "jax<0.5,>=0.4,=*+cuda12"),
+          CASE("jax[cuda12]>=0.4\njaxlib==0.6.2", "jax==0.6.2+cuda12"));
+}
+
 Test(manifest, extras_and_cpu_packages)
 {
     CHECK(CASE("tensorflow==2.15.0", "tensorflow[local]==2.15.0"),

@@ -77,3 +77,21 @@ Test(spec, rejects_what_is_not_one)
         cr_expect(error && error->kind == ERROR_INPUT, "%s", bad[i]);
     }
 }
+
+Test(spec, only_bounds_that_leave_nothing_are_a_contradiction)
+{
+    static const char *const cases[][2] = {
+        /* contradictory, satisfiable */
+        {"torch<2,>=2", "torch<=2,>=2"},
+        {"torch>2,<=2.0", "torch>2,<2.0.0.0.0.1"},
+        {"torch=1.5,=1.6", "torch=1,=1.6"},
+        {"torch=1.5,>=1.6", "torch=1.5,>1.5.9"},
+        {"torch==2,!=2.0", "torch>=2,!=2"},
+        {"torch<0", "torch"},
+        {"torch==1.5,=1.5.1", "torch==1.5,=1.5.0"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        for (int column = 0; column < 2; column++)
+            cr_expect_eq(spec_contradicts_itself(test_arena(), parse(cases[i][column]).items),
+                         column == 0, "%s", cases[i][column]);
+}
