@@ -7,6 +7,7 @@
 #include <solv/solver.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <string.h>
 
 struct choice {
     bool exclusive;
@@ -18,11 +19,12 @@ struct sat_option {
     int choice;
     size_t rank;
     const void *value;
+    size_t leads; /* One past the latest of `needs` that starts with this option. */
 };
 
 struct requirement {
     int option;
-    struct option_ids any_of;
+    size_t need;
 };
 
 struct sat {
@@ -36,6 +38,9 @@ struct sat {
     struct {
         VEC_OF(struct requirement);
     } requirements;
+    struct {
+        VEC_OF(struct option_ids);
+    } needs;
 };
 
 struct sat *sat_new(struct arena *arena)
@@ -55,14 +60,29 @@ int sat_option(struct sat *sat, int choice, const void *value)
 {
     struct option_ids *siblings = &sat->choices.items[choice].options;
     int id = (int)sat->options.count;
-    VEC_PUSH(sat->arena, &sat->options, (struct sat_option){choice, siblings->count, value});
+    VEC_PUSH(sat->arena, &sat->options, (struct sat_option){choice, siblings->count, value, 0});
     VEC_PUSH(sat->arena, siblings, id);
     return id;
 }
 
+/* Most requirements repeat a recent list, and each list costs libsolv a name. */
+static size_t need_of(struct sat *sat, const struct option_ids *any_of)
+{
+    size_t unshared = 0;
+    size_t *latest = any_of->count ? &sat->options.items[any_of->items[0]].leads : &unshared;
+    const struct option_ids *known = *latest ? &sat->needs.items[*latest - 1] : NULL;
+    if (!known || known->count != any_of->count ||
+        memcmp(known->items, any_of->items, any_of->count * sizeof *any_of->items) != 0) {
+        VEC_PUSH(sat->arena, &sat->needs, *any_of);
+        *latest = sat->needs.count;
+    }
+    return *latest - 1;
+}
+
 void sat_require(struct sat *sat, int option, const struct option_ids *any_of)
 {
-    VEC_PUSH(sat->arena, &sat->requirements, (struct requirement){option, *any_of});
+    size_t need = need_of(sat, any_of);
+    VEC_PUSH(sat->arena, &sat->requirements, (struct requirement){option, need});
 }
 
 const void *sat_chosen(const struct sat *sat, int choice)
@@ -115,16 +135,16 @@ static Id fill_pool(const struct sat *sat, Pool *pool)
         if (choice->exclusive)
             solvable->provides = repo_addid_dep(repo, 0, solvable->name, 0);
     }
-    Id *needs = ARENA_ARRAY(sat->arena, Id, sat->requirements.count);
-    for (size_t i = 0; i < sat->requirements.count; i++) {
-        Solvable *solvable = pool_id2solvable(pool, first + sat->requirements.items[i].option);
-        needs[i] = name_id(pool, 'n', i);
-        solvable->requires = repo_addid_dep(repo, solvable->requires, needs[i], 0);
+    Id *names = ARENA_ARRAY(sat->arena, Id, sat->needs.count);
+    for (size_t i = 0; i < sat->needs.count; i++)
+        names[i] = name_id(pool, 'n', i);
+    FOR_EACH (requirement, &sat->requirements) {
+        Solvable *solvable = pool_id2solvable(pool, first + requirement->option);
+        solvable->requires = repo_addid_dep(repo, solvable->requires, names[requirement->need], 0);
     }
     pool_createwhatprovides(pool);
-    for (size_t i = 0; i < sat->requirements.count; i++)
-        pool_set_whatprovides(pool, needs[i],
-                              provider_list(pool, first, &sat->requirements.items[i].any_of));
+    for (size_t i = 0; i < sat->needs.count; i++)
+        pool_set_whatprovides(pool, names[i], provider_list(pool, first, &sat->needs.items[i]));
     return first;
 }
 

@@ -152,10 +152,10 @@ bool search(const struct problem *problem, enum goal goal, struct selection *sel
     /* The newest releases nearly always serve, so the rest are loaded only when they do not. A
      * stack found early is still the best of all: only releases that could not beat it were left
      * out. */
-    static const size_t rounds[][2] = {{1, 1}, {6, SIZE_MAX}, {SIZE_MAX, SIZE_MAX}};
+    enum { WIDENING = 8 };
     enum round_outcome outcome = start.usable.count ? ROUND_CUT_SHORT : ROUND_FAILED;
-    for (size_t i = 0; outcome == ROUND_CUT_SHORT; i++)
-        outcome = search_round(start, rounds[i][0], rounds[i][1], goal, selection);
+    for (size_t first = 1; outcome == ROUND_CUT_SHORT; first *= WIDENING)
+        outcome = search_round(start, first, first == 1 ? 1 : SIZE_MAX, goal, selection);
     return outcome == ROUND_SOLVED;
 }
 
