@@ -53,9 +53,9 @@ bench_peers() {
   echo "|---|---|---|---|---|---|"
   row "solve torch=1.5 cuda=10.2" "an empty program" true "$cudaenv solve torch=1.5 cuda=10.2"
   row "env 12.4" "an empty program" true "$cudaenv env 12.4"
-  row "solve torch=1.6 cuda=10.2" "micromamba create" "$create pytorch=1.6=cuda* cudatoolkit=10.2" "$cudaenv solve torch=1.6 cuda=10.2" 50
-  row "solve torch" "micromamba create" "$create pytorch" "$cudaenv solve torch" 50
-  row "A refusal" "micromamba create" "$create pytorch=1.6=cuda* cudatoolkit=11.8" "$cudaenv solve torch=1.6 cuda=11.8" 50
+  row "solve torch=1.6 cuda=10.2" "micromamba create" "$create pytorch=1.6=cuda* cudatoolkit=10.2" "$cudaenv solve torch=1.6 cuda=10.2" 100
+  row "solve torch" "micromamba create" "$create pytorch" "$cudaenv solve torch" 100
+  row "A refusal" "micromamba create" "$create pytorch=1.6=cuda* cudatoolkit=11.8" "$cudaenv solve torch=1.6 cuda=11.8" 100
   row "nvcc --version through the shim" "nvcc itself" "$cache/cuda-12.4/bin/nvcc --version" \
     "$(inside "$cudaenv" exec 12.4 -- printenv CUDACXX) --version"
 
@@ -65,13 +65,13 @@ bench_peers() {
   mkdir modules
   inside "$cudaenv" env 12.4 --format modulefile >modules/cuda 2>/dev/null
   row "env 12.4, of 20 installations" "Lmod load" "env MODULEPATH=$work/modules /usr/share/lmod/lmod/libexec/lmod bash load cuda" \
-    "$cudaenv env 12.4" 30
+    "$cudaenv env 12.4" 100
   use_row "$activate"
 
   torch=$cache/pytorch-1.6
   find "$torch" -type f -name '*.so*' -print0 >libraries
-  row "doctor on conda's torch 1.6" "ldd -r on its libraries" "xargs -0 -a libraries ldd -r" "$cudaenv doctor $torch" 3
+  row "doctor on conda's torch 1.6" "ldd -r on its libraries" "xargs -0 -a libraries ldd -r" "$cudaenv doctor $torch" 10
   library=$torch/lib/python3.8/site-packages/torch/lib/libtorch_cuda.so
   row "doctor --gpu sm_86 on libtorch_cuda.so" "cuobjdump -lelf" "$cache/cuobjdump-12.4/bin/cuobjdump -lelf $library" \
-    "$cudaenv doctor --gpu sm_86 $library" 3
+    "$cudaenv doctor --gpu sm_86 $library" 10
 }

@@ -4,7 +4,7 @@
 # growth WORK COMMAND TENFOLD_COMMAND [RUNS]
 growth() {
   local times
-  times=$(medians "${4:-20}" "$2" "$3")
+  times=$(medians "${4:-50}" "$2" "$3")
   jq -r --arg work "$1" --argjson small "$(megabytes "$2")" --argjson large "$(megabytes "$3")" '
     def tenths: . * 10 | round / 10;
     "| \($work) | \(.[0] | tenths) to \(.[1] | tenths) ms | \(.[1] / .[0] | tenths)" +
@@ -49,14 +49,14 @@ scale_environment() {
     done
   done
   growth "$(find environment-20 -path '*/package[0-9]*' -type f | wc -l) more libraries in an environment: doctor" \
-    "$cudaenv doctor environment-20" "$cudaenv doctor environment-200" 5
+    "$cudaenv doctor environment-20" "$cudaenv doctor environment-200" 10
 }
 
 scale_log() {
   local number
   for ((number = 0; number < 200; number++)); do cat "$root/tests/explain/cases.txt"; done | head -c 10M >small.log || true
   for ((number = 0; number < 10; number++)); do cat small.log; done >large.log
-  growth "$(du -m small.log | cut -f 1) MiB of error messages: explain" "$cudaenv explain small.log" "$cudaenv explain large.log" 3
+  growth "$(du -m small.log | cut -f 1) MiB of error messages: explain" "$cudaenv explain small.log" "$cudaenv explain large.log" 10
 }
 
 bench_scaling() {
