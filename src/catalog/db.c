@@ -9,12 +9,23 @@ void statement_finalize(sqlite3_stmt **statement)
     sqlite3_finalize(*statement);
 }
 
+/* With one thread, SQLite need not lock and count each allocation. */
+static void configure_sqlite(void)
+{
+    static bool configured;
+    if (!configured) {
+        sqlite3_config(SQLITE_CONFIG_SINGLETHREAD);
+        sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+    }
+    configured = true;
+}
+
 static struct catalog *open_empty(struct arena *arena)
 {
     struct catalog *catalog = ARENA_NEW(arena, struct catalog);
     catalog->arena = arena;
-    if (sqlite3_open_v2(":memory:", &catalog->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
-                        NULL) != SQLITE_OK)
+    configure_sqlite();
+    if (sqlite3_open_v2(":memory:", &catalog->db, SQLITE_OPEN_READWRITE, NULL) != SQLITE_OK)
         out_of_memory();
     return catalog;
 }
