@@ -26,7 +26,7 @@ print_row() {
 # row WORK PEER_NAME PEER_COMMAND OUR_COMMAND [RUNS]
 row() {
   local times
-  times=$(medians "${5:-200}" "$3" "$4")
+  times=$(medians "${5:-500}" "$3" "$4")
   print_row "$1" "$2" "$4" <<<"$times"
 }
 
@@ -36,7 +36,7 @@ use_row() {
   cc -O2 -o load "$root/tests/bench/load_libraries.c" -ldl
   load="env LD_LIBRARY_PATH=$(inside "$cudaenv" exec 12.4 -- printenv CUDA_HOME)/lib64 $work/load"
   libraries=$(inside "$cudaenv" use 12.4 --json | jq -r '[.verify.stages[0].detail | scan("lib[^ ,]+")] | join(" ")')
-  times=$(medians 200 "$1" "$cudaenv use 12.4" "$load $libraries" "$load")
+  times=$(medians 500 "$1" "$cudaenv use 12.4" "$load $libraries" "$load")
   print_row "use 12.4 again" "micromamba shell activate" "$cudaenv use 12.4" <<<"$times"
   jq '[.[0], .[1] - (.[2] - .[3])]' <<<"$times" |
     print_row "The same, less $libraries" "micromamba shell activate" "$cudaenv use 12.4"
