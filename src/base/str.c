@@ -19,12 +19,18 @@ char *str_copy(struct arena *arena, const char *text)
 
 char *str_vformat(struct arena *arena, const char *format, va_list args)
 {
-    char *formatted = NULL;
-    int length = vasprintf(&formatted, format, args);
+    char usual[512];
+    va_list again;
+    va_copy(again, args);
+    int length = vsnprintf(usual, sizeof usual, format, args);
     if (length < 0)
         out_of_memory();
-    char *text = str_slice(arena, formatted, (size_t)length);
-    free(formatted);
+    char *text = arena_alloc(arena, (size_t)length + 1);
+    if ((size_t)length < sizeof usual)
+        memcpy(text, usual, (size_t)length);
+    else
+        (void)vsnprintf(text, (size_t)length + 1, format, again);
+    va_end(again);
     return text;
 }
 

@@ -9,13 +9,14 @@ void statement_finalize(sqlite3_stmt **statement)
     sqlite3_finalize(*statement);
 }
 
-/* With one thread, SQLite need not lock and count each allocation. */
+/* With one thread and pages that are read in place, SQLite needs no locks and no cache up front. */
 static void configure_sqlite(void)
 {
     static bool configured;
     if (!configured) {
         sqlite3_config(SQLITE_CONFIG_SINGLETHREAD);
         sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+        sqlite3_config(SQLITE_CONFIG_PAGECACHE, NULL, 0, 0);
     }
     configured = true;
 }
