@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "doctor/check_builder.h"
 #include "doctor/fixes.h"
+#include "doctor/jit_cache.h"
 #include "doctor/nvidia.h"
 #include "doctor/package_fixes.h"
 #include "doctor/subject.h"

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "doctor/check_framework.h"
 #include "doctor/check_packages.h"
+#include "doctor/jit_cache.h"
 #include "doctor/nvidia.h"
 #include "doctor/package_fixes.h"
 #include "python/dist_info.h"

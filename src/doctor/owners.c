@@ -1,18 +1,9 @@
 #include "doctor/owners.h"
 
-#include "base/env.h"
 #include "base/path.h"
+#include "doctor/jit_cache.h"
 #include "python/dist_info.h"
 #include "python/naming.h"
-
-#include <string.h>
-
-bool in_jit_cache(struct doctor *doctor, const char *path)
-{
-    const char *chosen = env_value(&doctor->ctx->env, "TORCH_EXTENSIONS_DIR");
-    return strstr(path, "/torch_extensions/") ||
-           (chosen && path_within(path, path_absolute(doctor->arena, chosen)));
-}
 
 const char *package_dir_of(struct doctor *doctor, const struct interpreter *interpreter,
                            const char *path)

@@ -24,6 +24,3 @@ const struct owner *owner_of_wheel(struct doctor *doctor, struct interpreter *in
 /* The entry of site-packages that holds the file, else the file itself. */
 const char *package_dir_of(struct doctor *doctor, const struct interpreter *interpreter,
                            const char *path);
-
-/* Whether the file is one that torch compiled on demand. */
-bool in_jit_cache(struct doctor *doctor, const char *path);

@@ -4,6 +4,7 @@
 #include "base/quote.h"
 #include "doctor/check_builder.h"
 #include "doctor/fixes.h"
+#include "doctor/jit_cache.h"
 #include "python/dist_info.h"
 #include "python/tags.h"
 
@@ -163,24 +164,12 @@ struct cure fix_extension(struct doctor *doctor, struct interpreter *interpreter
     return cure;
 }
 
-/* The folder also holds object files, which torch would link again as they are. */
-static struct cure fix_cached(const struct subject *subject, const char *path)
-{
-    struct arena *arena = subject->doctor->arena;
-    const char *dir = path_parent(arena, path);
-    bool own_dir = str_starts(path_name(path), path_name(dir));
-    const char *line =
-        str_format(arena, "rm %s%s", own_dir ? "-r " : "", sh_quote(arena, own_dir ? dir : path));
-    return cure_for(arena, "delete the cached build, and torch will compile it again",
-                    cure_of_lines(arena, strlist_of(arena, line, NULL)));
-}
-
 struct cure fix_file(const struct subject *subject, const char *path, struct target target)
 {
     struct doctor *doctor = subject->doctor;
     struct interpreter *interpreter = subject->interpreter;
     if (in_jit_cache(doctor, path))
-        return fix_cached(subject, path);
+        return fix_cached(doctor, path);
     /* No framework makes one Python import another's module. */
     const char *python = module_python(doctor->arena, path);
     target.keeps_framework |= interpreter && python && !str_eq(python, interpreter->env.python);

@@ -1,8 +1,8 @@
 #include "doctor/subject.h"
 
 #include "base/path.h"
+#include "doctor/jit_cache.h"
 #include "doctor/nvidia.h"
-#include "doctor/owners.h"
 #include "elf/symbols.h"
 
 static const struct package *framework_linked(const struct subject *subject,

@@ -162,6 +162,34 @@ END
   says "rm -r '$WORK/my cache/sru'"
 }
 
+@test "a project's own files are never taken for torch's cache" {
+  library old/libcudart.so.10.0 @
+  torch 1.12.0 "'10.2'"
+  local file
+  for file in app/torch_extensions/ops/ops_cuda.cpython-38-x86_64-linux-gnu.so app/torch_extensions/ops/ops.so \
+    app/ops/ops_cuda.so "env/lib/python$PYTHON/site-packages/torch_extensions/ops/_C.so"; do
+    extension "$file" old/libcudart.so.10.0
+    touch "${file%/*}/ops.cu"
+    VIRTUAL_ENV=$WORK/env TORCH_EXTENSIONS_DIR=$WORK/app exits 1 cudaenv doctor "$file" --json
+    never_says "rm " "cached build"
+    rm "$file"
+  done
+}
+
+@test "a stale build among its sources loses only what was compiled" {
+  library old/libcudart.so.10.0 @
+  torch 1.12.0 "'10.2'"
+  local folder
+  for folder in app/ops app/ops/0123abcd-a100; do
+    extension "$folder/ops.so" old/libcudart.so.10.0
+    touch "$folder"/{ops.cu,main.cpp,ops.cuda.o,main.o}
+    echo 'cflags = -DTORCH_EXTENSION_NAME=ops' >"$folder/build.ninja"
+    TORCH_EXTENSIONS_DIR=$WORK/app exits 1 cudaenv doctor env --json
+    exits 0 sh -ec "$(jq -r '.findings[0].commands[0]' <<<"$stdout")"
+    equal "$(ls "$folder" | xargs)" "build.ninja main.cpp ops.cu"
+  done
+}
+
 @test "optional libraries of an environment raise no alarm" {
   torch 2.1.0 "'12.1'"
   library away/libmpi.so.40
