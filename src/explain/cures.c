@@ -209,8 +209,9 @@ static struct cure for_ptxas(const struct patient *patient)
 
 static struct cure for_xla(const struct patient *patient)
 {
-    return then_exporting(patient, switch_as_wanted(patient, SWITCH_TO_COMPILE),
-                          "XLA_FLAGS=\"--xla_gpu_cuda_data_dir=$CUDA_HOME\"");
+    return then_exporting(
+        patient, switch_as_wanted(patient, SWITCH_TO_COMPILE),
+        "XLA_FLAGS=\"${XLA_FLAGS:+$XLA_FLAGS }--xla_gpu_cuda_data_dir=$CUDA_HOME\"");
 }
 
 static struct cure for_targets(const struct patient *patient)

@@ -63,6 +63,26 @@ stand_in_torch() {
   says libcudart.so.12
 }
 
+@test "the commands for XLA and Triton point them at a toolkit, and keep the user's flags" {
+  standin_toolkit "$CUDAENV_SYSROOT/usr/local/cuda-12.9" 12.9.1
+  touch "$CUDAENV_SYSROOT/usr/local/cuda-12.9/"{bin/ptxas,nvvm/libdevice/libdevice.10.bc}
+  exits 1 explains "INTERNAL: libdevice not found at ./libdevice.10.bc"
+  XLA_FLAGS=--mine follows 'echo "${XLA_FLAGS%%=*}"; ls "${XLA_FLAGS#*=}/nvvm/libdevice/"'
+  says "--mine --xla_gpu_cuda_data_dir" libdevice.10.bc
+  exits 1 explains "PTXASError: Internal Triton PTX codegen error
+ptxas fatal   : Value 'sm_120' is not defined for option 'gpu-name'"
+  follows 'realpath -e "$TRITON_PTXAS_PATH"'
+  says cuda-12.9/bin/ptxas
+}
+
+@test "the command for a build with no targets names the log's GPU" {
+  exits 1 explains "GPU 0: NVIDIA L40
+    arch_list[-1] += '+PTX'
+IndexError: list index out of range"
+  follows 'printenv TORCH_CUDA_ARCH_LIST'
+  equal "$stdout" 8.9
+}
+
 @test "the commands take a toolkit that is on disk" {
   standin_toolkit "$CUDAENV_SYSROOT/usr/local/cuda-12.4" 12.4.1
   local log="The detected CUDA version (11.7) mismatches the version that was used to compile PyTorch (12.4)."
