@@ -38,8 +38,8 @@ MUST_CHECK struct error *dir_publish(struct arena *arena, const char *staged,
 /* Removes a file or a whole folder, without following links. A missing one is no error. */
 MUST_CHECK struct error *tree_remove(struct arena *arena, const char *path);
 
-/* Takes a published folder's name away in one step, and then removes it. Needs the writers' lock.
- */
+/* Takes a published folder's name away in one step, and then removes it. Needs the
+ * writers' lock. */
 MUST_CHECK struct error *dir_discard(struct arena *arena, const char *path);
 
 /* Waits for the writers' lock on `path`, a file that is never deleted. Closing releases it. */

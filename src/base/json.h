@@ -1,5 +1,5 @@
-/* JSON through Jansson. Values live in the arena given to json_use_arena, so nothing is released.
- */
+/* JSON through Jansson. Values live in the arena given to json_use_arena, so nothing
+ * is released. */
 #pragma once
 
 #include "base/error.h"

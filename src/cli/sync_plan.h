@@ -4,8 +4,8 @@
 #include "cli/cli.h"
 #include "sync/sync.h"
 
-/* A line for each step that fetches, builds or replaces something. None if there is no such step.
- */
+/* A line for each step that fetches, builds or replaces something. None if there is no
+ * such step. */
 struct strlist sync_plan_lines(const struct cli *cli, const struct sync *sync,
                                const struct sync_plan *plan);
 /* The same steps, each with its name and size. */

@@ -87,8 +87,8 @@ struct cure cure_build(struct cure_maker *maker, const struct python_env *env,
 struct cure cure_conda_install(struct cure_maker *maker, const char *prefix, struct strlist specs);
 
 /* frameworks.c. These need an `env`. Each text starts with what is installed, as in "torch 1.7.1
- * for CUDA 11.0: ...". A framework's extensions move with it, and keep their releases if they can.
- */
+ * for CUDA 11.0: ...". A framework's extensions move with it, and keep their releases if
+ * they can. */
 
 enum reach { SAME_RELEASE, NEXT_MINOR, ANY_RELEASE };
 

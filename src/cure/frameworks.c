@@ -6,15 +6,6 @@
 
 #include <stdlib.h>
 
-static struct specs specs_plus(struct arena *arena, const struct specs *specs, struct spec spec)
-{
-    struct specs all = {0};
-    FOR_EACH (each, specs)
-        VEC_PUSH(arena, &all, *each);
-    VEC_PUSH(arena, &all, spec);
-    return all;
-}
-
 static struct spec its_release(struct cure_maker *maker, const struct installed_framework *wheel)
 {
     struct arena *arena = maker->ctx->arena;
@@ -25,9 +16,7 @@ static struct spec its_release(struct cure_maker *maker, const struct installed_
                            NULL);
 }
 
-/* Whether another framework would leave it broken. One that compiles at first use follows by
- * itself.
- */
+/* Whether another framework would break it. One that compiles at first use is not. */
 static bool is_bound(struct catalog *catalog, const struct installed_framework *extension)
 {
     if (!catalog_releases(catalog, extension->package)->count)
@@ -64,13 +53,13 @@ static const struct stack *solve_with_extensions(struct cure_maker *maker,
     struct arena *arena = maker->ctx->arena;
     FOR_EACH (extension, &env->frameworks)
         if (moves_with(maker, extension, framework))
-            specs = specs_plus(arena, &specs, (struct spec){.package = extension->package});
+            specs = specs_with(arena, &specs, (struct spec){.package = extension->package});
     const struct stack *best = cure_solve(maker, env, &specs);
     for (size_t i = 0; best && i < env->frameworks.count; i++) {
         const struct installed_framework *extension = &env->frameworks.items[i];
         if (!moves_with(maker, extension, framework))
             continue;
-        struct specs kept = specs_plus(arena, &specs, its_release(maker, extension));
+        struct specs kept = specs_with(arena, &specs, its_release(maker, extension));
         const struct stack *stack = cure_solve(maker, env, &kept);
         if (!is_no_harder(stack, best, extension))
             continue;
@@ -126,7 +115,7 @@ static const struct stack *stack_for_cuda(struct cure_maker *maker, const struct
                                           struct spec release, struct range cuda)
 {
     struct arena *arena = maker->ctx->arena;
-    struct specs specs = specs_plus(arena, &(struct specs){0}, release);
+    struct specs specs = specs_with(arena, &(struct specs){0}, release);
     if (cuda.low)
         VEC_PUSH(arena, &specs, spec_make(arena, PACKAGE_CUDA, IS_AT_LEAST, cuda.low, NULL));
     if (cuda.high)
@@ -236,8 +225,8 @@ struct cure cure_extension_build(struct cure_maker *maker, const struct python_e
     struct cure_maker asker = *maker;
     if (bases.count && !cure_solve(maker, env, &bases))
         asker.hosts = ARENA_NEW(arena, struct hosts);
-    struct specs any = specs_plus(arena, &bases, (struct spec){.package = extension->package}),
-                 same = specs_plus(arena, &bases, its_release(maker, extension));
+    struct specs any = specs_with(arena, &bases, (struct spec){.package = extension->package}),
+                 same = specs_with(arena, &bases, its_release(maker, extension));
     const struct stack *free = cure_solve(&asker, env, &any),
                        *kept = cure_solve(&asker, env, &same);
     /* Its row describes a copy only if no other build could pass for that one. */
@@ -250,7 +239,7 @@ struct cure cure_framework_around(struct cure_maker *maker, const struct python_
                                   const struct installed_framework *extension)
 {
     struct specs specs =
-        specs_plus(maker->ctx->arena, &(struct specs){0}, its_release(maker, extension));
+        specs_with(maker->ctx->arena, &(struct specs){0}, its_release(maker, extension));
     const struct stack *stack =
         extension->extends ? solve_with_extensions(maker, env, extension->extends, specs) : NULL;
     return stack && stack_find(stack, extension->extends) &&

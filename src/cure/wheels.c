@@ -23,8 +23,7 @@ const struct stack *cure_solve(struct cure_maker *maker, const struct python_env
 {
     struct arena *arena = maker->ctx->arena;
     struct request request = {.hosts = *maker->hosts};
-    FOR_EACH (spec, specs)
-        VEC_PUSH(arena, &request.specs, *spec);
+    specs_extend(arena, &request.specs, specs);
     if (env && env->python && !specs_name(specs, PACKAGE_PYTHON))
         VEC_PUSH(arena, &request.specs,
                  spec_make(arena, PACKAGE_PYTHON, IS_PREFIX, env->python, NULL));

@@ -161,8 +161,8 @@ static bool report_if_other(struct subject *subject, struct expectation expected
     const struct nvidia_library *vendor = nvidia_object(doctor, requester);
     if (vendor && vendor->package != PACKAGE_CUDA)
         name = str_format(arena, "%s (%s)", package_title(vendor->package), name);
-    /* A stale extension fails for want of its library; a stale dependency drags in a second CUDA.
-     */
+    /* A stale extension fails for want of its library; a stale dependency drags in a
+     * second CUDA. */
     bool stale = !need->object && consistent && requester == subject_root(subject);
     enum weight weight = subject_weight(subject, true);
     struct sighting sighting = {

@@ -58,8 +58,8 @@ static struct cure fix_misfit(struct doctor *doctor, struct interpreter *interpr
                          wheel->extends, (struct target){.text = target});
 }
 
-/* Where no GPU is to be seen, as on a login node, many build without their kernels and say nothing.
- */
+/* Where no GPU is to be seen, as on a login node, many build without their kernels and
+ * say nothing. */
 static void check_cpu_extension(struct doctor *doctor, struct interpreter *interpreter,
                                 const struct installed_framework *wheel)
 {
@@ -171,6 +171,7 @@ void check_environment(struct doctor *doctor, struct interpreter *interpreter)
     if (torch && torch->installed->cuda)
         check_extension_builder(doctor, torch);
     examine_environment_files(doctor, interpreter);
-    check_opened(doctor, interpreter);
+    check_ctranslate2(doctor, interpreter);
+    check_bitsandbytes(doctor, interpreter);
     check_overrides(doctor, interpreter);
 }

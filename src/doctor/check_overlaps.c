@@ -94,8 +94,7 @@ static const struct record *one_to_keep(struct doctor *doctor, const struct pyth
     const struct installed_framework *wheel = wheel_of(doctor, env, winner);
     if (wheel && wheel->cpu_only)
         return loser;
-    const struct installed_framework *torch =
-        python_env_find(env, catalog_package(doctor->catalog, "torch"));
+    const struct installed_framework *torch = python_env_named(env, "torch");
     const char *cuda = tag_cuda(arena, loser->name), *other = tag_cuda(arena, winner->name);
     return cuda && other && torch && torch->cuda &&
                    version_part(cuda, 0) == version_part(torch->cuda, 0) &&

@@ -6,10 +6,9 @@
 #include "doctor/jit_cache.h"
 #include "doctor/nvidia.h"
 #include "doctor/package_fixes.h"
+#include "doctor/variants.h"
 #include "python/dist_info.h"
 #include "python/tags.h"
-
-#include <string.h>
 
 static void examine_subject(struct subject *subject)
 {
@@ -163,52 +162,6 @@ static struct strlist presumed_dirs(struct arena *arena, const struct scan *scan
     return dirs;
 }
 
-/* A package may ship one library for each CUDA, such as libx_cuda118.so and libx_cuda124.so, and
- * open the nearest. */
-static bool is_unused_variant(struct arena *arena, const struct interpreter *interpreter,
-                              const char *path)
-{
-    const char *name = path_name(path), *own = tag_cuda(arena, name), *cuda = NULL;
-    if (!own || version_length(own) + (version_part(own, 0) > 9) < 2)
-        return false;
-    FOR_EACH (installed, &interpreter->env.frameworks)
-        cuda = cuda ? cuda : installed->cuda;
-    const char *start = str_slice(arena, name, strcspn(name, "0123456789"));
-    struct strlist siblings = dir_names(arena, path_parent(arena, path), "*");
-    struct built_for variants = {0};
-    FOR_EACH (sibling, &siblings)
-        if (str_starts(*sibling, start) && tag_cuda(arena, *sibling))
-            strlist_add_new(arena, &variants.cudas, tag_cuda(arena, *sibling));
-    versions_sort(arena, &variants.cudas);
-    return variants.cudas.count > 1 && (!cuda || version_part(own, 0) != version_part(cuda, 0) ||
-                                        !str_eq(own, built_for_cuda(&variants, cuda)));
-}
-
-/* The same for each release of torch, as in libx_torch24.so and libx_torch210.so. */
-static bool is_for_other_torch(struct doctor *doctor, const struct interpreter *interpreter,
-                               const char *path)
-{
-    struct arena *arena = doctor->arena;
-    const char *name = path_name(path), *number = str_after(name, "torch");
-    while (number && !str_matches_any("[1-9][0-9]*", number))
-        number = str_after(number, "torch");
-    const struct installed_framework *torch =
-        number ? python_env_find(&interpreter->env, catalog_package(doctor->catalog, "torch"))
-               : NULL;
-    if (!torch)
-        return false;
-    const char *start = str_slice(arena, name, (size_t)(number - name)),
-               *end = number + strspn(number, "0123456789"),
-               *release = str_replace(arena, version_cut(arena, torch->version, 2), ".", "");
-    if (str_eq(name, str_format(arena, "%s%s%s", start, release, end)))
-        return false;
-    struct strlist siblings = dir_names(arena, path_parent(arena, path), "*");
-    FOR_EACH (sibling, &siblings)
-        if (str_starts(*sibling, start) && str_ends(*sibling, end) && !str_eq(*sibling, name))
-            return true;
-    return false;
-}
-
 static void examine_found(const struct scan *scan, const char *path,
                           struct interpreter *interpreter, enum role pass)
 {
@@ -222,11 +175,8 @@ static void examine_found(const struct scan *scan, const char *path,
                               .role = is_entry ? ROLE_ENTRY : ROLE_PLUGIN,
                               .in_environment = interpreter && !is_cached,
                               .neighbours = &scan->files};
-    const char *python = module_python(&scratch, path);
     if (subject.role == pass && !doctor_facts(doctor, file)->seen &&
-        !(subject.in_environment && ((python && !str_eq(python, interpreter->env.python)) ||
-                                     is_unused_variant(&scratch, interpreter, path) ||
-                                     is_for_other_torch(doctor, interpreter, path)))) {
+        !(subject.in_environment && is_unused_variant(&scratch, interpreter, path))) {
         struct strlist presumed = presumed_dirs(&scratch, scan, &subject, interpreter, path);
         subject_load(&subject, path, interpreter, &presumed);
         examine_framework(doctor, subject.interpreter, subject.framework);

@@ -48,8 +48,7 @@ struct cure fix_compiler(struct doctor *doctor, const char *goal, const struct s
         interpreter_framework(&doctor->python, interpreter_active(&doctor->python), package);
     if (torch && torch->installed->cuda && !specs_name(specs, package)) {
         struct specs both = builder_specs(doctor, torch);
-        FOR_EACH (spec, specs)
-            VEC_PUSH(doctor->arena, &both, *spec);
+        specs_extend(doctor->arena, &both, specs);
         struct cure cure = cure_switch(doctor_maker(doctor), &both, SWITCH_TO_COMPILE);
         if (cure.text)
             return cure_for(doctor->arena, goal, cure);

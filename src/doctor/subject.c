@@ -32,8 +32,7 @@ static const struct image *process_for(const struct subject *subject, const char
     struct doctor *doctor = subject->doctor;
     if (subject->framework || !subject->interpreter)
         return subject->framework ? &subject->framework->image : NULL;
-    const struct installed_framework *torch = python_env_find(
-        &subject->interpreter->env, catalog_package(subject->doctor->catalog, "torch"));
+    const struct installed_framework *torch = python_env_named(&subject->interpreter->env, "torch");
     const struct elf_file *file = loader_file(&doctor->loader, path);
     for (size_t i = 0; torch && torch->brings_cuda && i < file->needed.count; i++) {
         const struct nvidia_library *library = nvidia_library(doctor, file->needed.items[i]);

@@ -68,8 +68,8 @@ void check_driver_needs(struct subject *subject);
 /* A symbol of its framework's that the subject needs and cannot get, readably; or NULL. */
 const char *framework_symbol_lacked(const struct subject *subject);
 
-/* `requester` needs a library of another CUDA than the rest of the process. False if it is not so.
- */
+/* `requester` needs a library of another CUDA than the rest of the process. False if it is
+ * not so. */
 bool report_other_cuda(struct subject *subject, const struct object *requester,
                        const struct need *need);
 /* `provider` hides a copy that would have served. False if there is no such copy. `failure` says

@@ -65,8 +65,7 @@ void reporter_complete(struct arena *arena, struct catalog *catalog,
     fill(&field[FIELD_DRIVER], reporter->hosts.items[0].driver);
     fill(&field[FIELD_TOOLKIT], reporter->toolkit);
     fill(&field[FIELD_PYTHON], reporter->python.python);
-    const struct installed_framework *torch =
-        python_env_find(&reporter->python, catalog_package(catalog, "torch"));
+    const struct installed_framework *torch = python_env_named(&reporter->python, "torch");
     if (!torch)
         return;
     field[FIELD_RELEASE] = torch->version;

@@ -16,13 +16,6 @@ struct specs wanted_specs(const struct patient *patient)
     return specs;
 }
 
-static struct specs with_spec(const struct patient *patient, struct specs specs, struct spec spec)
-{
-    specs.capacity = specs.count;
-    VEC_PUSH(patient->arena, &specs, spec);
-    return specs;
-}
-
 static const char *framework_cuda(const struct patient *patient)
 {
     return patient->installed ? patient->installed->cuda : NULL;
@@ -50,7 +43,7 @@ static struct cure switch_to(const struct patient *patient, struct specs specs,
     const struct package *const named[] = {PACKAGE_CUDA, PACKAGE_GCC};
     for (size_t i = 0; i < COUNT_OF(named) && purpose == SWITCH_TO_COMPILE; i++)
         if (!specs_name(&specs, named[i]))
-            specs = with_spec(patient, specs, (struct spec){.package = named[i]});
+            specs = specs_with(arena, &specs, (struct spec){.package = named[i]});
     struct cure solved = cure_switch(patient->maker, &specs, purpose);
     if (!solved.commands.count)
         return solved;
@@ -104,7 +97,7 @@ struct cure switch_as_wanted(const struct patient *patient, enum switch_purpose 
     if (!specs.count && !compiles)
         return (struct cure){0};
     if (framework_cuda(patient) && (compiles || !names_cuda))
-        return switch_to(patient, with_spec(patient, specs, spec_of_installed(patient)), purpose);
+        return switch_to(patient, specs_with(arena, &specs, spec_of_installed(patient)), purpose);
     if (!specs.count)
         return patient->framework ? switch_to_own_toolkit(patient)
                                   : switch_to(patient, specs, purpose);
@@ -120,8 +113,8 @@ struct cure switch_as_wanted(const struct patient *patient, enum switch_purpose 
                                                 sh_quote(arena, patient->specs))};
     return switch_to(
         patient,
-        with_spec(patient, specs,
-                  spec_make(arena, PACKAGE_CUDA, IS_PREFIX, version_cut(arena, cuda, 2), NULL)),
+        specs_with(arena, &specs,
+                   spec_make(arena, PACKAGE_CUDA, IS_PREFIX, version_cut(arena, cuda, 2), NULL)),
         purpose);
 }
 

@@ -4,7 +4,7 @@
 #include "cure/cure.h"
 #include "explain/rulings.h"
 
-/* Its text is a sentence or NULL. It has commands only if the log tells enough to be sure of them.
- */
+/* Its text is a sentence or NULL. It has commands only if the log tells enough to be sure
+ * of them. */
 struct cure cure_of_ruling(const struct context *ctx, const struct inquiry *inquiry,
                            const struct ruling *ruling);

@@ -163,8 +163,7 @@ static void review_compilers(struct review *review)
     const struct reporter *reporter = review->reporter;
     const char *series = version_cut(arena, reporter->toolkit, 2), *gcc = reporter->gcc;
     const struct cuda_release *release = catalog_first_cuda(review->catalog, series);
-    const struct installed_framework *torch =
-        python_env_find(&reporter->python, catalog_package(review->catalog, "torch"));
+    const struct installed_framework *torch = python_env_named(&reporter->python, "torch");
     if (torch && torch->cuda && torch->package == reporter->framework &&
         version_part(torch->cuda, 0) != version_part(series, 0))
         add_flaw(review, "nvcc", torch,

@@ -1,5 +1,5 @@
-/* The packages that a log lists: lines of pip list, pip freeze, conda list and environment reports.
- */
+/* The packages that a log lists: lines of pip list, pip freeze, conda list and
+ * environment reports. */
 #pragma once
 
 #include "catalog/catalog.h"

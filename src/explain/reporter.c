@@ -119,8 +119,8 @@ static void add_wheel(const struct rebuilder *rebuilder, const struct listed *it
         wheel.cpu_only = !tag && str_eq(wheel.cuda, "none");
         wheel.cuda = str_eq(wheel.cuda, "none") ? NULL : wheel.cuda;
     }
-    /* conda-forge builds for other GPUs than the makers, whose own conda builds name Python first.
-     */
+    /* conda-forge builds for other GPUs than the makers, whose own conda builds name
+     * Python first. */
     if (item->from_conda ? !str_starts(tag, "py") : tag && !tag_cuda(arena, tag) && !wheel.cpu_only)
         wheel.beyond_rows = true;
     struct builds builds = reporter_builds(arena, rebuilder->catalog, rebuilder->reporter, &wheel);

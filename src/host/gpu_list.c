@@ -18,8 +18,8 @@ static const char *capture(struct arena *arena, const char *pattern, const char 
                    : NULL;
 }
 
-/* Without what says how many there are or how they are asked for. Only their kind limits a stack.
- */
+/* Without what says how many there are or how they are asked for. Only their kind limits
+ * a stack. */
 static const char *undecorated(struct arena *arena, const char *text)
 {
     static const char *const patterns[] = {

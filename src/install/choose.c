@@ -6,11 +6,7 @@
 struct specs specs_pinned(struct arena *arena, const struct specs *specs,
                           const struct package *package, const char *version)
 {
-    struct specs all = {0};
-    FOR_EACH (spec, specs)
-        VEC_PUSH(arena, &all, *spec);
-    VEC_PUSH(arena, &all, spec_make(arena, package, IS_EQUAL, version, NULL));
-    return all;
+    return specs_with(arena, specs, spec_make(arena, package, IS_EQUAL, version, NULL));
 }
 
 /* The solver's release and older ones, newest first; then the newer ones, oldest first. */

@@ -7,8 +7,8 @@
 
 enum install_goal {
     GOAL_USE,     /* Get all that the stack lacks. */
-    GOAL_INSTALL, /* The same, but a GCC only by name, and a named toolkit with all its libraries.
-                   */
+    GOAL_INSTALL, /* The same, but a GCC only by name, and a named toolkit with all
+                   * its libraries. */
     GOAL_LOCK,    /* Name the files of every package, on disk or not. */
 };
 

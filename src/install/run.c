@@ -105,21 +105,21 @@ static struct error *run_steps(struct installer *installer, struct install_plan 
 {
     const struct context *ctx = installer->ctx;
     struct arena *arena = ctx->arena;
-    FOR_EACH_PENDING(step, plan)
-    TRY(blame(arena, step, step->runfile ? runfile_check(ctx, step) : NULL));
-    FOR_EACH_PENDING(step, plan)
-    TRY(blame(arena, step, download_step(installer, step)));
-    FOR_EACH_PENDING(step, plan)
-    TRY(blame(arena, step, fill_step(installer, step)));
+    FOR_EACH_PENDING (step, plan)
+        TRY(blame(arena, step, step->runfile ? runfile_check(ctx, step) : NULL));
+    FOR_EACH_PENDING (step, plan)
+        TRY(blame(arena, step, download_step(installer, step)));
+    FOR_EACH_PENDING (step, plan)
+        TRY(blame(arena, step, fill_step(installer, step)));
     /* Before the flush, which would write them out. */
-    FOR_EACH_PENDING(step, plan)
-    error_ignore(tree_remove(arena, managed_downloads(ctx, step->folder)));
-    FOR_EACH_PENDING(step, plan)
-    TRY(blame(arena, step, managed_flush(ctx, step->folder)));
+    FOR_EACH_PENDING (step, plan)
+        error_ignore(tree_remove(arena, managed_downloads(ctx, step->folder)));
+    FOR_EACH_PENDING (step, plan)
+        TRY(blame(arena, step, managed_flush(ctx, step->folder)));
     AUTO_CLOSE int lock = -1;
     TRY(context_lock(ctx, &lock));
-    FOR_EACH_PENDING(step, plan)
-    TRY(blame(arena, step, managed_finish(ctx, step->folder, &step->recipe)));
+    FOR_EACH_PENDING (step, plan)
+        TRY(blame(arena, step, managed_finish(ctx, step->folder, &step->recipe)));
     return NULL;
 }
 
@@ -127,8 +127,7 @@ static struct error *run_steps(struct installer *installer, struct install_plan 
 static struct error *claim_steps(const struct installer *installer, struct install_plan *plan,
                                  int *claims)
 {
-    FOR_EACH_PENDING(step, plan)
-    {
+    FOR_EACH_PENDING (step, plan) {
         TRY(claim_step(installer, step, &claims[step - plan->steps.items]));
         step->present = step_is_present(installer, step);
     }
@@ -144,8 +143,8 @@ struct error *install_run(struct installer *installer, struct install_plan *plan
         claims[i] = -1;
     struct error *error = claim_steps(installer, plan, claims);
     if (!error && (error = run_steps(installer, plan)))
-        FOR_EACH_PENDING(step, plan)
-    error_ignore(managed_remove(installer->ctx, step->folder));
+        FOR_EACH_PENDING (step, plan)
+            error_ignore(managed_remove(installer->ctx, step->folder));
     for (size_t i = 0; i < plan->steps.count; i++)
         managed_release(&claims[i]);
     return error;

@@ -146,8 +146,7 @@ struct strlist interpreter_jit_dirs(struct interpreters *all, const struct inter
 {
     struct arena *arena = all->arena;
     struct strlist dirs = {0};
-    const struct installed_framework *torch =
-        python_env_find(&interpreter->env, catalog_package(all->catalog, "torch"));
+    const struct installed_framework *torch = python_env_named(&interpreter->env, "torch");
     const char *chosen = env_value(&all->ctx->env, "TORCH_EXTENSIONS_DIR");
     if (!chosen)
         chosen = json_get_text(interpreter->binding.defaults, "TORCH_EXTENSIONS_DIR");

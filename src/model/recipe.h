@@ -1,5 +1,5 @@
-/* The exact files that one installation is made of. The store's records and lock files hold these.
- */
+/* The exact files that one installation is made of. The store's records and lock files
+ * hold these. */
 #pragma once
 
 #include "base/json.h"

@@ -422,6 +422,20 @@ bool specs_ask_local(const struct specs *specs, const struct package *package)
     return false;
 }
 
+void specs_extend(struct arena *arena, struct specs *specs, const struct specs *more)
+{
+    FOR_EACH (spec, more)
+        VEC_PUSH(arena, specs, *spec);
+}
+
+struct specs specs_with(struct arena *arena, const struct specs *specs, struct spec more)
+{
+    struct specs all = {0};
+    specs_extend(arena, &all, specs);
+    VEC_PUSH(arena, &all, more);
+    return all;
+}
+
 struct specs specs_without(struct arena *arena, const struct specs *specs,
                            const struct package *package)
 {

@@ -76,6 +76,9 @@ bool specs_name(const struct specs *specs, const struct package *package);
 bool specs_allow(const struct specs *specs, const struct package *package, const char *version);
 bool specs_allow_build(const struct specs *specs, const struct package *package, const char *build);
 bool specs_ask_local(const struct specs *specs, const struct package *package);
+void specs_extend(struct arena *arena, struct specs *specs, const struct specs *more);
+/* A copy with one more. */
+struct specs specs_with(struct arena *arena, const struct specs *specs, struct spec more);
 /* The specs for every other package. */
 struct specs specs_without(struct arena *arena, const struct specs *specs,
                            const struct package *package);

@@ -19,8 +19,8 @@ const char *version_next(struct arena *arena, const char *prefix);
 int version_compare(const char *left, const char *right);
 /* Compares only the components that both have: 550.54 equals 550.54.14, and 11.8 equals 11.x. */
 int version_compare_shared(const char *left, const char *right);
-/* Whether `version` begins with all of `prefix`'s components: 1.5.1 does with 1.5, 1.50 does not.
- */
+/* Whether `version` begins with all of `prefix`'s components: 1.5.1 does with 1.5, 1.50
+ * does not. */
 bool version_starts(const char *version, const char *prefix);
 /* Inclusive, by shared components. A NULL end is open. */
 bool version_between(const char *version, const char *low, const char *high);
@@ -34,8 +34,8 @@ const char *cuda_from_number(struct arena *arena, long number);
 long cuda_number(const char *cuda);
 /* The numbering of cuDNN and NCCL, which grew by a digit: 8906 is 8.9.6, and 90100 is 9.1.0. */
 const char *library_version_from_number(struct arena *arena, long number);
-/* The version that ends a library's name or path, as in libcudnn.so.8.9.7; or NULL. Accepts NULL.
- */
+/* The version that ends a library's name or path, as in libcudnn.so.8.9.7; or NULL.
+ * Accepts NULL. */
 const char *library_file_version(struct arena *arena, const char *path);
 /* What a GCC is asked for by: "13" for 13.2.0, but "4.9" for 4.9.4. */
 const char *gcc_series(struct arena *arena, const char *version);

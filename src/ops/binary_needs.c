@@ -26,8 +26,8 @@ static void add_spec(struct reading *reading, struct spec spec)
     VEC_PUSH(arena, &reading->specs, spec);
 }
 
-/* A soname serves a whole major, but code needs the minor that it was built with, or a later one.
- */
+/* A soname serves a whole major, but code needs the minor that it was built with, or a
+ * later one. */
 static const char *oldest_minor(struct reading *reading, const struct object *object)
 {
     struct arena *arena = reading->subject.arena;

@@ -12,6 +12,6 @@ struct sweep {
 };
 
 /* Unfinished installations, downloads, shims that have lost an installation, abandoned activations,
- * torch's builds that nothing uses, and old staged files. What another cudaenv is working on stays.
- */
+ * torch's builds that nothing uses, and old staged files. What another cudaenv is working
+ * on stays. */
 MUST_CHECK struct error *clean_all(const struct context *ctx, struct sweep *sweep);

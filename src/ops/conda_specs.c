@@ -75,8 +75,7 @@ static bool library_suits(const struct writer *writer, const struct package *lib
                           const char *series)
 {
     struct request request = {.hosts = writer->request->hosts};
-    FOR_EACH (spec, &writer->stack->specs)
-        VEC_PUSH(writer->arena, &request.specs, *spec);
+    specs_extend(writer->arena, &request.specs, &writer->stack->specs);
     VEC_PUSH(writer->arena, &request.specs,
              spec_make(writer->arena, library, IS_PREFIX, series, NULL));
     return solve(writer->arena, writer->catalog, &request);

@@ -36,8 +36,7 @@ bool narrow_to_installed(struct arena *arena, struct catalog *catalog,
     struct notes ignored = {0};
     if (python)
         python_env_specs(arena, catalog, python, &installed, &ignored);
-    FOR_EACH (spec, specs)
-        VEC_PUSH(arena, &narrowed, *spec);
+    specs_extend(arena, &narrowed, specs);
     FOR_EACH (spec, &installed)
         if (package_is_framework(spec->package) && specs_name(specs, spec->package) &&
             specs_allow(specs, spec->package, spec->clauses.items[0].version) &&

@@ -12,8 +12,8 @@ bool is_installed_in(const struct python_env *python, const struct stack_package
 /* Narrows the specs to the installed frameworks that they name and allow. Says whether it did. */
 bool narrow_to_installed(struct arena *arena, struct catalog *catalog,
                          const struct python_env *python, struct specs *specs);
-/* Marks each framework that is not installed, in its row and by a note. Says whether there is one.
- */
+/* Marks each framework that is not installed, in its row and by a note. Says whether there
+ * is one. */
 bool mark_not_installed(struct arena *arena, const struct python_env *python, struct stack *stack);
 
 enum strictness { SOLVES_AT_ALL, SOLVES_ON_HOSTS, SOLVES_ON_DISK };

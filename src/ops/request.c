@@ -63,10 +63,8 @@ static struct specs with_typed(struct arena *arena, const struct request_inputs 
                                const struct project *project)
 {
     struct specs specs = {0};
-    FOR_EACH (spec, &inputs->typed)
-        VEC_PUSH(arena, &specs, *spec);
-    FOR_EACH (spec, &project->specs)
-        VEC_PUSH(arena, &specs, *spec);
+    specs_extend(arena, &specs, &inputs->typed);
+    specs_extend(arena, &specs, &project->specs);
     return specs;
 }
 

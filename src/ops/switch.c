@@ -130,8 +130,8 @@ static bool sets(const struct switch_plan *plan, const char *name)
     return false;
 }
 
-/* What is built must then carry the way to the stack's libraries. torch links with $CXX, not nvcc.
- */
+/* What is built must then carry the way to the stack's libraries. torch links with $CXX,
+ * not nvcc. */
 static void add_rpath_variables(const struct context *ctx, struct switch_plan *plan)
 {
     struct arena *arena = ctx->arena;
@@ -179,8 +179,7 @@ static void add_builder_variables(const struct context *ctx, struct catalog *cat
                                   const struct python_env *python)
 {
     struct arena *arena = ctx->arena;
-    const struct installed_framework *torch =
-        python ? python_env_find(python, catalog_package(catalog, "torch")) : NULL;
+    const struct installed_framework *torch = python ? python_env_named(python, "torch") : NULL;
     const struct stack_package *asked = stack_find(plan->stack, catalog_package(catalog, "torch"));
     const char *targets =
         torch_targets_choose(arena, catalog, torch, asked, &plan->shim.sm, &request->hosts);

@@ -142,8 +142,8 @@ static struct error *start(struct probe *probe, struct driver *driver)
     if (!driver->call.version(&cuda) && cuda > 0)
         json_object_set_new(probe->answer, "cuda", json_text(cuda_from_number(probe->arena, cuda)));
     int status = driver->call.init(0);
-    /* Container builds link the stub in the driver's place, which hides nothing if there is none.
-     */
+    /* Container builds link the stub in the driver's place, which hides nothing if there
+     * is none. */
     if (status == STATUS_STUB_LIBRARY && !path_exists("/dev/nvidiactl") && !path_exists("/dev/dxg"))
         return no_gpu(probe, "there is no NVIDIA driver, only a link-time stub of it");
     if (status == STATUS_NO_DEVICE)

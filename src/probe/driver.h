@@ -1,5 +1,5 @@
-/* The part of CUDA's driver API that the probe calls, declared here so that it builds with no CUDA.
- */
+/* The part of CUDA's driver API that the probe calls, declared here so that it builds with
+ * no CUDA. */
 #pragma once
 
 #include "probe/probe.h"

@@ -1,6 +1,6 @@
 /* cudaenv-probe is the only program of ours that loads NVIDIA's libraries, so a crash or a hang
- * in them ends only this process. It answers each line of JSON that it reads, until its input ends.
- */
+ * in them ends only this process. It answers each line of JSON that it reads, until its
+ * input ends. */
 #pragma once
 
 #include "base/json.h"

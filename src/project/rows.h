@@ -21,8 +21,8 @@ const struct requirement *requirements_find(const struct requirements *requireme
                                             bool from_conda, const char *patterns);
 /* A build whose wheel has the line's +tag, whatever its row is called; or NULL. */
 const struct build *row_with_tag(struct reader *reader, const struct requirement *line);
-/* Whether the line names another package than that row's: mmcv 1 has no kernels, unlike mmcv-full.
- */
+/* Whether the line names another package than that row's: mmcv 1 has no kernels,
+ * unlike mmcv-full. */
 bool is_namesake(struct reader *reader, const struct requirement *line, const struct build *build);
 /* Whether its name is that of the package's build without CUDA. */
 bool is_cpu_package(const struct reader *reader, const struct requirement *line);

@@ -1,5 +1,5 @@
-/* The literal lists of a setup.py, which is never run. What it computes is passed over, and said.
- */
+/* The literal lists of a setup.py, which is never run. What it computes is passed over,
+ * and said. */
 #include "base/path.h"
 #include "project/python_spans.h"
 

@@ -105,8 +105,8 @@ static void read_libraries(struct reading *reading, bool has_build_record)
     versions_sort(arena, &reading->built.cudas);
 }
 
-/* The patches of one minor release of torch share an ABI, so only a requirement can ask for more.
- */
+/* The patches of one minor release of torch share an ABI, so only a requirement can ask
+ * for more. */
 static void take_torch(struct reading *reading, const char *version, const char *witness)
 {
     struct arena *arena = reading->arena;

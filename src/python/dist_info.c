@@ -178,8 +178,8 @@ const struct record *dist_above(struct arena *arena, const char *path)
     return NULL;
 }
 
-/* Indexes refuse a wheel that is tagged for plain Linux, and makers' own sites give theirs a +tag.
- */
+/* Indexes refuse a wheel that is tagged for plain Linux, and makers' own sites give theirs
+ * a +tag. */
 static bool was_compiled_here(struct arena *arena, const struct record *dist)
 {
     return !dist->tag && str_after(read_part(arena, dist, "WHEEL", HEADERS_LIMIT_BYTES), "-linux_");

@@ -17,8 +17,8 @@ struct installed_framework {
     bool from_conda, cpu_only;
     bool brings_cuda;       /* Its CUDA libraries are in the wheel or in the environment. */
     struct built_for built; /* What an extension says of itself. */
-    /* It may be a build that no row describes, so the rows of its release say nothing against it.
-     */
+    /* It may be a build that no row describes, so the rows of its release say nothing
+     * against it. */
     bool beyond_rows;
 };
 
@@ -34,5 +34,6 @@ struct python_env {
 /* NULL if it is not installed. */
 const struct installed_framework *python_env_find(const struct python_env *env,
                                                   const struct package *package);
+const struct installed_framework *python_env_named(const struct python_env *env, const char *name);
 /* "torch 2.4.1" */
 const char *installed_title(struct arena *arena, const struct installed_framework *wheel);

@@ -119,8 +119,8 @@ void python_env_specs(struct arena *arena, struct catalog *catalog, const struct
     const struct asker asker = {arena, catalog, env, notes};
     struct package_list passed = passed_over(&asker);
     size_t before = specs->count;
-    /* The wheels are installed, so a Python that the catalog does not expect is no cause to refuse.
-     */
+    /* The wheels are installed, so a Python that the catalog does not expect is no cause
+     * to refuse. */
     bool python_known = true;
     FOR_EACH (wheel, &env->frameworks) {
         if (package_list_has(&passed, wheel->package))

@@ -7,8 +7,8 @@
  * for cuda12x. NULL if it names none. Accepts NULL. */
 const char *tag_cuda(struct arena *arena, const char *tag);
 /* The series of torch in a wheel's tag or a page's address: "2.4" for cu12torch2.4cxx11abiFALSE,
- * pt24cu121, cu.12.4.torch.2.4, torch-2.4.0+cu121 and pyt240. NULL if it names none. Accepts NULL.
- */
+ * pt24cu121, cu.12.4.torch.2.4, torch-2.4.0+cu121 and pyt240. NULL if it names none.
+ * Accepts NULL. */
 const char *tag_torch(struct arena *arena, const char *tag);
 /* "1" for a tag with cxx11abiTRUE, "0" for one with cxx11abiFALSE, in lower case; else NULL. */
 const char *tag_abi(const char *tag);

@@ -8,8 +8,8 @@ enum gpu_support { GPU_NO_CODE, GPU_FROM_PTX, GPU_MACHINE_CODE };
 
 /* Whether it is a chip that is built into a board, as Jetson's are, and is on no card. */
 bool sm_is_of_board(int sm);
-/* Machine code runs on GPUs of its major whose minor is no lower. A board's runs on nothing else.
- */
+/* Machine code runs on GPUs of its major whose minor is no lower. A board's runs on
+ * nothing else. */
 bool machine_code_runs_on(int target, int gpu);
 /* Whether that holds for one of `targets`. */
 bool sm_runs_on(const struct sm_list *targets, int gpu);

@@ -88,8 +88,8 @@ static void add_programs(const struct context *ctx, const struct installation *t
     }
 }
 
-/* CMake finds them by way of the shim's bin on PATH. Each looks for its headers three folders up.
- */
+/* CMake finds them by way of the shim's bin on PATH. Each looks for its headers three
+ * folders up. */
 static void add_cmake_packages(const struct context *ctx, const struct installation *toolkit,
                                struct tree *tree)
 {

@@ -35,8 +35,8 @@ const struct shell *shell_find(const char *name);
 const char *shell_template(struct arena *arena, const struct shell *shell, const char *stem);
 /* This program as one word, even in code that `eval` takes without quotes. */
 const char *shell_program(const struct context *ctx, const struct shell *shell);
-/* Code that makes the changes, unless the shim is no longer what it was; then it says so and fails.
- */
+/* Code that makes the changes, unless the shim is no longer what it was; then it says so
+ * and fails. */
 const char *shell_activation(const struct context *ctx, const struct shell *shell,
                              const struct shim *shim, const struct changes *changes);
 /* A script that undoes whatever is active. */

@@ -1,5 +1,5 @@
-/* Words a clash by trying the other values of the premise to blame, so that its numbers are true.
- */
+/* Words a clash by trying the other values of the premise to blame, so that its numbers
+ * are true. */
 #include "solve/ask.h"
 #include "solve/causes.h"
 #include "solve/compat_refusal.h"

@@ -72,8 +72,7 @@ static struct strlist compile_prefix(const struct writer *writer, const struct d
                      spec_make(arena, item->package, IS_PREFIX,
                                version_cut(arena, item->version, 1), NULL));
     struct specs gcc = stack_gcc_specs(arena, writer->catalog, writer->stack);
-    FOR_EACH (spec, &gcc)
-        VEC_PUSH(arena, &tools, *spec);
+    specs_extend(arena, &tools, &gcc);
     struct strlist words = strlist_of(arena, "cudaenv", "exec", NULL),
                    texts = specs_texts(arena, &tools);
     strlist_extend(arena, &words, &texts);

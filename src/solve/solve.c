@@ -14,11 +14,10 @@ static void note_older_release(struct pool *pool, const struct request *request,
         return;
     /* Going back a whole major of CUDA costs more than any note. */
     struct request same_major = *request;
-    same_major.specs.capacity = same_major.specs.count;
-    VEC_PUSH(pool->arena, &same_major.specs,
-             spec_make(pool->arena, PACKAGE_CUDA, IS_PREFIX,
-                       version_cut(pool->arena, stack_find(stack, PACKAGE_CUDA)->version, 1),
-                       NULL));
+    same_major.specs = specs_with(
+        pool->arena, &request->specs,
+        spec_make(pool->arena, PACKAGE_CUDA, IS_PREFIX,
+                  version_cut(pool->arena, stack_find(stack, PACKAGE_CUDA)->version, 1), NULL));
     if (!ask_best(pool, &same_major, true, &plain))
         return;
     bool older = false;

@@ -139,8 +139,8 @@ struct error *managed_finish(const struct context *ctx, const char *name,
     return NULL;
 }
 
-/* The record becomes the mark in one step, which needs no space and lets a rerun know the folder.
- */
+/* The record becomes the mark in one step, which needs no space and lets a rerun know
+ * the folder. */
 static struct error *withdraw(const struct context *ctx, const char *name)
 {
     const char *path = managed_path(ctx, name), *record = record_path(ctx, name),

@@ -7,8 +7,8 @@
 /* A folder of $CUDAENV_HOME/store counts once it holds this file. */
 #define INSTALL_RECORD ".cudaenv-install.json"
 
-/* Everything adopted, installed by us, or found in the searched places: by package, newest first.
- */
+/* Everything adopted, installed by us, or found in the searched places: by package,
+ * newest first. */
 MUST_CHECK struct error *store_discover(const struct context *ctx, struct catalog *catalog,
                                         struct installations *found);
 

@@ -78,8 +78,8 @@ static void prepare(struct job *job)
         job->targets = env_value(&job->uv.env, TARGETS);
 }
 
-/* A node with no GPU asks for every target, which is no reason to redo a build for the right ones.
- */
+/* A node with no GPU asks for every target, which is no reason to redo a build for the
+ * right ones. */
 static bool serves_targets(const struct job *job, const char *built)
 {
     bool is_asked = env_value(&job->sync->ctx->user_env, TARGETS);

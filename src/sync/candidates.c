@@ -4,15 +4,6 @@
 
 #include "base/file.h"
 
-struct specs specs_with(struct arena *arena, const struct specs *specs, struct spec more)
-{
-    struct specs all = {0};
-    FOR_EACH (spec, specs)
-        VEC_PUSH(arena, &all, *spec);
-    VEC_PUSH(arena, &all, more);
-    return all;
-}
-
 struct stack *stack_for(const struct sync *sync, struct specs specs)
 {
     struct request request = sync->request;

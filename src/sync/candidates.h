@@ -3,8 +3,6 @@
 
 #include "sync/session.h"
 
-/* A copy with one more. */
-struct specs specs_with(struct arena *arena, const struct specs *specs, struct spec more);
 /* The solver's answer for the hosts, or NULL. */
 struct stack *stack_for(const struct sync *sync, struct specs specs);
 struct stack *stack_with_python(const struct sync *sync, const struct specs *specs,
@@ -17,8 +15,8 @@ struct specs specs_with_earlier(const struct sync *sync, const struct specs *spe
 bool spec_without_site(const struct sync *sync, const struct specs *specs,
                        const struct package *wheel, struct spec *spec);
 /* After a build that the framework's headers stopped for its C++ standard: limits the request to
- * the releases before that standard. False if that is not the complaint, or leaves no other stack.
- */
+ * the releases before that standard. False if that is not the complaint, or leaves no
+ * other stack. */
 bool request_older_standard(struct sync *sync, const struct stack *stack,
                             const struct package *framework, const char *complaint);
 /* The series that solve. First come those that give the best wheels; among them that of

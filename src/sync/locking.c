@@ -94,8 +94,7 @@ static const struct recipe *recipe_for(struct sync *sync, const struct stack *st
 static void add_stack(struct sync *sync, const struct attempt *attempt, struct lock *lock)
 {
     struct arena *arena = sync->arena;
-    FOR_EACH (spec, &attempt->stack->specs)
-        VEC_PUSH(arena, &lock->stack, *spec);
+    specs_extend(arena, &lock->stack, &attempt->stack->specs);
     FOR_EACH (package, &installable_packages) {
         const struct recipe *recipe = recipe_for(sync, attempt->stack, *package);
         if (!recipe || !specs_allow(&lock->stack, *package, recipe->version))

@@ -35,8 +35,8 @@ bool line_is_built(const struct sync *sync, const struct dependency *line)
            (!line->constraint || is_required(&sync->project, line->name));
 }
 
-/* The name of a line that is only an address is a guess: a repository need not have its package's.
- */
+/* The name of a line that is only an address is a guess: a repository need not have
+ * its package's. */
 static struct source_package source_of_line(struct sync *sync, const struct dependency *line)
 {
     bool is_named =

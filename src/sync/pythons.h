@@ -15,8 +15,8 @@ struct pythons {
 
 /* Those that cudaenv fetched, uv's, pyenv's and those on PATH, in that order. */
 struct pythons pythons_find(const struct context *ctx);
-/* One with headers if there is one. NULL if there is none, or none with the headers it must have.
- */
+/* One with headers if there is one. NULL if there is none, or none with the headers it
+ * must have. */
 const struct python *pythons_best(const struct pythons *pythons, const char *series,
                                   bool needs_headers);
 /* False unless `program` leads to a CPython 3. */

@@ -15,8 +15,8 @@ struct search {
 };
 
 bool specs_name_kind(const struct specs *specs, bool (*is_kind)(const struct package *));
-/* The wheel of the catalog that this distribution calls for, if `specs` name it not yet; or NULL.
- */
+/* The wheel of the catalog that this distribution calls for, if `specs` name it not yet;
+ * or NULL. */
 const struct package *wheel_pulled_in(struct sync *sync, const struct specs *specs,
                                       const char *name);
 /* A companion that is not pinned would come from PyPI, built for another CUDA. Says whether the

@@ -230,8 +230,8 @@ struct error *sync_install(struct sync *sync, struct sync_plan *plan, bool *plan
     if (error && error->kind != ERROR_REFUSED)
         return error;
     *plans_again = !error && (find_late_wheels(sync, attempt) || *plans_again);
-    /* Until the proof holds it counts as unfinished, so that a run after a failed one repairs it.
-     */
+    /* Until the proof holds it counts as unfinished, so that a run after a failed one
+     * repairs it. */
     if (!error && !*plans_again)
         return NULL;
     struct error *unsaved = venv_save(arena, venv, PROGRESS_INSTALLED);
