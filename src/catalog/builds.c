@@ -12,10 +12,11 @@
     " dist_local, \"index\", index_kind, url, pip_options, compiles, build_requires,"             \
     " build_variables, constrains FROM builds WHERE package = ?1"
 
+#define RANKS "default index side third-party fallback superseded"
+
 struct wheel_rows {
     struct strlist releases;
     struct builds *of_release, all;
-    struct rows *required;
 };
 
 static void read_limits(struct reader *reader, struct build *build)
@@ -64,8 +65,7 @@ static struct build read_build(struct reader *reader, const struct package *whee
     build.required = next_optional(reader);
     build.pins = next_optional(reader);
     build.provides = next_optional(reader);
-    build.rank =
-        place_among(next_optional(reader), "default index side third-party fallback superseded");
+    build.rank = place_among(next_optional(reader), RANKS);
     build.dist = next_optional(reader);
     if (!build.dist)
         build.dist = str_format(reader->arena, "%s=={version}", wheel->name);
@@ -85,7 +85,7 @@ static int compare_builds(const void *left, const void *right, const void *conte
 {
     (void)context;
     const struct build *a = left, *b = right;
-    int order = release_compare(a->version, b->version);
+    int order = str_eq(a->version, b->version) ? 0 : release_compare(a->version, b->version);
     if (!order)
         order = !a->compiles - !b->compiles;
     if (!order)
@@ -145,18 +145,20 @@ const struct builds *catalog_builds_at(struct catalog *catalog, const struct pac
     return &known->of_release[place];
 }
 
-const struct rows *catalog_required_at(struct catalog *catalog, const struct package *wheel,
-                                       size_t place)
+struct outlines catalog_outlines_at(struct catalog *catalog, const struct package *wheel,
+                                    size_t place)
 {
-    struct wheel_rows *known = rows_of(catalog, wheel);
-    if (!known->required)
-        known->required = ARENA_ARRAY(catalog->arena, struct rows, known->releases.count);
-    if (!known->required[place].count)
-        known->required[place] =
-            catalog_query_kept(catalog, &catalog->required_query,
-                               "SELECT requires FROM builds WHERE package = ?1 AND version = ?2",
-                               wheel->name, known->releases.items[place]);
-    return &known->required[place];
+    struct outlines outlines = {0};
+    struct rows rows =
+        catalog_query_kept(catalog, &catalog->outlines_query,
+                           "SELECT rank, requires FROM builds WHERE package = ?1 AND version = ?2",
+                           wheel->name, catalog_releases(catalog, wheel)->items[place]);
+    RESERVE_FOR_ROWS(catalog->arena, &outlines, &rows);
+    FOR_EACH (row, &rows)
+        VEC_PUSH(catalog->arena, &outlines,
+                 (struct outline){place_among(cell_value((*row)[0]), RANKS),
+                                  catalog_framework_in(catalog, (*row)[1])});
+    return outlines;
 }
 
 const struct builds *catalog_builds_of(struct catalog *catalog, const struct package *wheel,

@@ -80,6 +80,16 @@ struct prerequisites {
     VEC_OF(const struct prerequisite *);
 };
 
+/* Enough of a build to tell that it is of no use. */
+struct outline {
+    enum build_rank rank;
+    const struct prerequisite *framework; /* NULL if it requires none. */
+};
+
+struct outlines {
+    VEC_OF(struct outline);
+};
+
 struct soname {
     const char *soname, *library; /* "libcublas.so.12", "cublas" */
     struct range cuda;
@@ -157,11 +167,9 @@ const struct builds *catalog_builds_of(struct catalog *catalog, const struct pac
 /* The same for every release, which is far slower. */
 const struct builds *catalog_builds(struct catalog *catalog, const struct package *wheel);
 
-/* Whether `test` holds for some entry in the `requires` of each build of that release. It reads far
- * less than catalog_builds_at. */
-bool catalog_each_build_requires(struct catalog *catalog, const struct package *wheel, size_t place,
-                                 bool (*test)(const struct prerequisite *, const void *),
-                                 const void *context);
+/* Of the builds of the release at this place. It costs far less than catalog_builds_at. */
+struct outlines catalog_outlines_at(struct catalog *catalog, const struct package *wheel,
+                                    size_t place);
 /* All that a build requires: its `requires`, its pins and its caps. */
 struct prerequisites catalog_prerequisites(struct catalog *catalog, const struct build *build);
 /* What must hold of other wheels, only if a stack has them. */

@@ -32,7 +32,7 @@ void catalog_close(struct catalog *catalog)
         return;
     sqlite3_finalize(catalog->releases_query.statement);
     sqlite3_finalize(catalog->builds_query.statement);
-    sqlite3_finalize(catalog->required_query.statement);
+    sqlite3_finalize(catalog->outlines_query.statement);
     sqlite3_finalize(catalog->caps_query.statement);
     sqlite3_close(catalog->db);
 }

@@ -18,7 +18,7 @@ struct kept_query {
 struct catalog {
     struct arena *arena;
     sqlite3 *db;
-    struct kept_query releases_query, builds_query, required_query, caps_query;
+    struct kept_query releases_query, builds_query, outlines_query, caps_query;
     struct strlist notices;
     /* Each is read when first asked for. */
     struct cuda_releases cuda;
@@ -44,9 +44,8 @@ void statement_finalize(sqlite3_stmt **statement);
 struct rows catalog_query_kept(struct catalog *catalog, struct kept_query *kept, const char *sql,
                                const char *first, const char *second);
 
-/* The `requires` cells of the builds of the release at this place. */
-const struct rows *catalog_required_at(struct catalog *catalog, const struct package *wheel,
-                                       size_t place);
+/* What a `requires` cell asks of a framework, or NULL. */
+const struct prerequisite *catalog_framework_in(struct catalog *catalog, const char *cell);
 
 MUST_CHECK struct error *catalog_load_tables(struct catalog *catalog, const struct tables *from);
 

@@ -118,25 +118,15 @@ static void add_each(struct catalog *catalog, const char *cell, struct prerequis
         VEC_PUSH(catalog->arena, list, read_prerequisite(catalog, *word));
 }
 
-static bool cell_has(struct catalog *catalog, const char *cell,
-                     bool (*test)(const struct prerequisite *, const void *), const void *context)
+const struct prerequisite *catalog_framework_in(struct catalog *catalog, const char *cell)
 {
-    struct strlist words = str_split(catalog->arena, cell_value(cell), " ");
-    FOR_EACH (word, &words)
-        if (test(read_prerequisite(catalog, *word), context))
-            return true;
-    return false;
-}
-
-bool catalog_each_build_requires(struct catalog *catalog, const struct package *wheel, size_t place,
-                                 bool (*test)(const struct prerequisite *, const void *),
-                                 const void *context)
-{
-    const struct rows *builds = catalog_required_at(catalog, wheel, place);
-    FOR_EACH (build, builds)
-        if (!cell_has(catalog, (*build)[0], test, context))
-            return false;
-    return true;
+    for (const char *word = cell_value(cell); word; word = str_after(word, " ")) {
+        const char *text = str_slice(catalog->arena, word, strcspn(word, " "));
+        const struct prerequisite *needed = read_prerequisite(catalog, text);
+        if (package_is_framework(needed->package))
+            return needed;
+    }
+    return NULL;
 }
 
 static const struct rows *caps_of(struct catalog *catalog, const struct package *wheel)

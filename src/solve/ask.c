@@ -86,13 +86,15 @@ static void settle_stages(struct question *question, struct option **taken)
 }
 
 /* Most requests can have the best stage of each wheel that they name, and need no other wheel. One
- * question then settles everything. */
-static bool find_best_at_once(struct question *question, struct option **taken)
+ * question then settles everything. `is_open` becomes false if it shows that there is no stack. */
+static bool find_best_at_once(struct question *question, struct option **taken, bool *is_open)
 {
     const struct shelf *first = question->pool->shelves.items;
     struct verdict hosts = question->fresh;
-    if (!check_hosts(&hosts) || !round_offer(question, 1))
+    if (!check_hosts(&hosts) || !round_offer(question, 1)) {
+        *is_open = question->cut_short;
         return false;
+    }
     for (const struct shelf *shelf = first; package_is_wheel(shelf->package); shelf++) {
         const struct part *part = question_part(question, shelf);
         long stage =
@@ -117,11 +119,12 @@ bool ask_best(struct pool *pool, const struct request *request, bool without_cav
 {
     struct arena scratch = {0};
     struct option **taken = ARENA_ARRAY(&scratch, struct option *, pool->shelves.count);
-    bool found = false;
-    for (int attempt = 0; !found && attempt < 2; attempt++) {
+    bool found = false, is_open = true;
+    for (int attempt = 0; !found && is_open && attempt < 2; attempt++) {
         struct question question = question_make(&scratch, pool, request);
         question.without_caveats = without_caveats;
-        found = (attempt ? find_best_by_stages : find_best_at_once)(&question, taken);
+        found = attempt ? find_best_by_stages(&question, taken)
+                        : find_best_at_once(&question, taken, &is_open);
     }
     *selection = (struct selection){0};
     for (size_t i = 0; found && i < pool->shelves.count; i++)

@@ -176,10 +176,11 @@ struct span pool_span(struct pool *pool, struct shelf *shelf, const struct prere
     return *hull;
 }
 
-static void add_wheels(struct pool *pool, struct need *need, const struct package *wheel)
+/* Of the releases that `needed` allows, if that is about this wheel. */
+static void add_wheels(struct pool *pool, struct need *need, const struct package *wheel,
+                       const struct prerequisite *needed)
 {
     const struct strlist *releases = catalog_releases(pool->catalog, wheel);
-    const struct prerequisite *needed = need->prerequisite;
     struct span hull = pool_span(pool, pool_shelf(pool, wheel), needed);
     for (size_t release = hull.high; release-- > hull.low;)
         if (needed->package != wheel || prerequisite_allows(needed, releases->items[release], NULL))
@@ -208,10 +209,35 @@ static void add_edges(struct pool *pool, struct need *need, struct shelf *shelf)
     }
 }
 
-static struct need *need_of_prerequisite(struct pool *pool, const struct prerequisite *needed)
+/* `beside` is all that the same build requires. Only a framework that it allows can be the
+ * provider, so the rows of the others are not read. */
+static struct need *need_of_feature(struct pool *pool, const struct prerequisite *needed,
+                                    const struct prerequisites *beside)
+{
+    const struct prerequisite *base = needed;
+    FOR_EACH (other, beside)
+        base = package_is_framework((*other)->package) ? *other : base;
+    struct shelf *shelf = pool_shelf(pool, needed->package);
+    const char *key = str_format(pool->arena, "%s %s", needed->text, base->text);
+    struct need *need = map_get(&shelf->needs_by_text, key);
+    if (need)
+        return need;
+    map_put(pool->arena, &shelf->needs_by_text, key, need = ARENA_NEW(pool->arena, struct need));
+    need->prerequisite = needed;
+    if (!shelf->providers.count)
+        shelf->providers = catalog_providers(pool->catalog, needed->package);
+    FOR_EACH (provider, &shelf->providers)
+        add_wheels(pool, need, *provider, *provider == base->package ? base : needed);
+    return need;
+}
+
+static struct need *need_of_prerequisite(struct pool *pool, const struct prerequisite *needed,
+                                         const struct prerequisites *beside)
 {
     if (!needed->package)
         return &pool->nothing;
+    if (needed->package->kind == KIND_FEATURE)
+        return need_of_feature(pool, needed, beside);
     struct shelf *shelf = pool_shelf(pool, needed->package);
     struct need *need = map_get(&shelf->needs_by_text, needed->text);
     if (need)
@@ -219,18 +245,13 @@ static struct need *need_of_prerequisite(struct pool *pool, const struct prerequ
     map_put(pool->arena, &shelf->needs_by_text, needed->text,
             need = ARENA_NEW(pool->arena, struct need));
     need->prerequisite = needed;
-    need->shelf = needed->package->kind == KIND_FEATURE ? NULL : shelf;
-    if (needed->package->kind == KIND_FEATURE) {
-        struct package_list providers = catalog_providers(pool->catalog, needed->package);
-        FOR_EACH (provider, &providers)
-            add_wheels(pool, need, *provider);
-    } else if (needed->package->kind == KIND_DEPENDENCY) {
+    need->shelf = shelf;
+    if (needed->package->kind == KIND_DEPENDENCY)
         add_edges(pool, need, shelf);
-    } else if (package_is_wheel(needed->package)) {
-        add_wheels(pool, need, needed->package);
-    } else {
+    else if (package_is_wheel(needed->package))
+        add_wheels(pool, need, needed->package, needed);
+    else
         add_meeting(pool, need, pool_options(pool, shelf));
-    }
     return need;
 }
 
@@ -298,7 +319,7 @@ static void add_wheel_needs(struct pool *pool, struct option *wheel)
     const struct build *build = wheel->candidate.build;
     struct prerequisites needed = catalog_prerequisites(pool->catalog, build);
     FOR_EACH (item, &needed)
-        VEC_PUSH(pool->arena, &wheel->needs, need_of_prerequisite(pool, *item));
+        VEC_PUSH(pool->arena, &wheel->needs, need_of_prerequisite(pool, *item, &needed));
     for (size_t i = 0; i < COUNT_OF(asked_of); i++) {
         const char *asked = build_asks_of(build, asked_of[i]);
         if (asked)

@@ -31,11 +31,16 @@ struct needs {
 /* Who made a build, best first. A better one wins, whatever its release. */
 enum origin { ORIGIN_MAKERS, ORIGIN_THIRD_PARTY, ORIGIN_FALLBACK };
 
+static inline enum origin origin_of_rank(enum build_rank rank)
+{
+    return rank >= RANK_FALLBACK      ? ORIGIN_FALLBACK
+           : rank == RANK_THIRD_PARTY ? ORIGIN_THIRD_PARTY
+                                      : ORIGIN_MAKERS;
+}
+
 static inline enum origin origin_of(const struct build *build)
 {
-    return build->rank >= RANK_FALLBACK      ? ORIGIN_FALLBACK
-           : build->rank == RANK_THIRD_PARTY ? ORIGIN_THIRD_PARTY
-                                             : ORIGIN_MAKERS;
+    return origin_of_rank(build->rank);
 }
 
 /* A candidate in the pool. */
@@ -61,10 +66,12 @@ struct shelf {
     int choice;
     struct option absent; /* Leaves the package out. */
     bool is_filled;
-    enum origin worst_origin;            /* Of the builds that have joined. */
+    enum origin worst_origin;            /* Of the builds that have been seen. */
     struct options options, *of_release; /* The second is for wheels. */
+    struct footing *footings;            /* What reach.c remembers of each release. */
     struct map needs_by_text, spans_by_text;
-    struct needs needs; /* Of a dependency: those that a new option may meet. */
+    struct package_list providers; /* Of a feature. */
+    struct needs needs;            /* Of a dependency: those that a new option may meet. */
 };
 
 struct pool {

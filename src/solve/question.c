@@ -68,7 +68,6 @@ struct question question_make(struct arena *arena, struct pool *pool, const stru
                 part->is_named ? part->span : (struct span){0, releases->count}, releases, spec);
         }
         part->is_named = true;
-        question.limits_framework |= spec->clauses.count && package_is_framework(spec->package);
         question.extension_names_build |= spec->build && package_is_extension(spec->package);
     }
     return question;
@@ -228,7 +227,7 @@ bool question_walk(struct question *question, struct shelf *shelf, size_t budget
     const struct part *part = question_part(question, shelf);
     struct stages open = part->stages;
     struct span span = part->is_named ? part->span : (struct span){0, releases->count};
-    /* The first tiers read every release that is open, so the shelf then knows its origins. */
+    /* The first tiers look at every release that is open, so the shelf then knows its origins. */
     for (int tier = 0; tier / TIERS_OF_ORIGIN <= (int)part->worst_origin &&
                        tier / TIERS_OF_ORIGIN <= (int)shelf->worst_origin;
          tier++) {
@@ -243,7 +242,8 @@ bool question_walk(struct question *question, struct shelf *shelf, size_t budget
                 return true;
             bool took = false;
             bool is_read = shelf->of_release && shelf->of_release[release].count;
-            if (!is_read && taker->reads && !taker->reads(question, shelf, release))
+            if (!is_read && taker->reads &&
+                !taker->reads(question, shelf, release, tier / TIERS_OF_ORIGIN))
                 continue;
             const struct options *builds = pool_release(question->pool, shelf, release);
             FOR_EACH (option, builds)

@@ -16,6 +16,7 @@ struct part {
     struct span span;     /* Of a named wheel: the releases that the bounds of its specs leave. */
     struct stages stages; /* Those that are left open, */
     enum origin worst_origin; /* and the last origin. */
+    struct span reach;        /* Of a wheel: the releases that this round can use. */
     struct options offered;
     /* Of a named wheel, once it has been offered: whether the budget left out any of its builds. */
     enum { WALK_NONE, WALK_CUT, WALK_WHOLE } walk;
@@ -28,15 +29,17 @@ struct question {
     struct verdict fresh;
     bool without_caveats;
     const char *named_minor; /* "12.4", if the cuda specs allow only that. */
-    bool extension_names_build, limits_framework;
+    bool extension_names_build;
     struct part *parts; /* One for each shelf. */
     unsigned number;
     /* Of the round. */
     size_t budget;
     uint64_t offered; /* A hash of what is. */
     bool cut_short;
-    bool takes_any;       /* Any stack will do, so each wheel follows those offered before it. */
-    bool awaits_partners; /* A build was left out for clashing with all that the budget let in. */
+    bool takes_any;        /* Any stack will do, so each wheel follows those offered before it. */
+    bool awaits_partners;  /* A build was left out for clashing with all that the budget let in. */
+    bool limits_framework; /* Some releases of a framework are out of reach, */
+    bool reach_is_cut;     /* perhaps only for want of budget. */
     struct needs needs;
 };
 
@@ -52,7 +55,7 @@ long question_stage(const struct question *question, const struct option *option
 bool question_allows(struct question *question, struct option *option);
 
 struct taker {
-    bool (*reads)(const struct question *, const struct shelf *, size_t release); /* NULL: all. */
+    bool (*reads)(struct question *, struct shelf *, size_t release, enum origin); /* NULL: all. */
     bool (*take)(struct question *, struct option *);
 };
 

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "solve/partners.h"
+#include "solve/reach.h"
 
 #include <limits.h>
 
@@ -19,42 +20,12 @@ static bool is_possible(struct question *question, struct need *need)
     return false;
 }
 
-/* Tells from the versions alone, which spares reading the rows of what is required. */
-static bool is_other_release(const struct prerequisite *needed, const void *context)
-{
-    const struct question *question = context;
-    struct shelf *shelf =
-        package_is_wheel(needed->package) ? pool_shelf(question->pool, needed->package) : NULL;
-    if (!shelf || !question_part(question, shelf)->is_named)
-        return false;
-    struct span asked = question_part(question, shelf)->span,
-                hull = pool_span(question->pool, shelf, needed);
-    return hull.high <= asked.low || asked.high <= hull.low;
-}
-
-static bool requires_other_release(const struct question *question, const struct build *build)
-{
-    struct prerequisites all = catalog_prerequisites(question->pool->catalog, build);
-    FOR_EACH (needed, &all)
-        if (is_other_release(*needed, question))
-            return true;
-    return false;
-}
-
-static bool is_worth_reading(const struct question *question, const struct shelf *shelf,
-                             size_t release)
-{
-    return !question->limits_framework || !package_is_extension(shelf->package) ||
-           !catalog_each_build_requires(question->pool->catalog, shelf->package, release,
-                                        is_other_release, question);
-}
-
 /* An option with a need that nothing allowed can meet would only use up the budget. */
 static bool is_worth_offering(struct question *question, struct option *option)
 {
-    if ((!option->has_needs && package_is_extension(option->candidate.package) &&
-         requires_other_release(question, option->candidate.build)) ||
-        !question_allows(question, option))
+    if (!question_allows(question, option) ||
+        (!option->has_needs && package_is_extension(option->candidate.package) &&
+         !reach_allows_build(question, option->candidate.build)))
         return false;
     const struct needs *needs = pool_needs(question->pool, option);
     FOR_EACH (need, needs)
@@ -93,14 +64,19 @@ static void offer_first(struct question *question, const struct options *options
     }
 }
 
+/* Whether the wheels that are offered after it must go with one of its offered builds. */
+static bool binds(const struct question *question, const struct part *part)
+{
+    return part->walk == WALK_WHOLE || (part->walk == WALK_CUT && question->takes_any);
+}
+
 static bool take_if_worthy(struct question *question, struct option *option)
 {
     if (!is_worth_offering(question, option))
         return false;
     for (size_t i = 0; package_is_wheel(question->pool->shelves.items[i].package); i++) {
         const struct part *other = &question->parts[i];
-        bool binds = other->walk == WALK_WHOLE || (other->walk == WALK_CUT && question->takes_any);
-        if (binds && !has_partner(question, option, &other->offered)) {
+        if (binds(question, other) && !has_partner(question, option, &other->offered)) {
             question->awaits_partners |= other->walk == WALK_CUT;
             return false;
         }
@@ -137,7 +113,7 @@ static int narrowest_first(const void *left, const void *right, const void *ques
  * narrowest wheel goes first, since it rules out the most of the others. */
 static bool offer_named(struct question *question)
 {
-    static const struct taker worthy = {is_worth_reading, take_if_worthy};
+    static const struct taker worthy = {reach_allows_release, take_if_worthy};
     struct {
         VEC_OF(struct shelf *);
     } named = {0};
@@ -161,6 +137,8 @@ static bool offer_named(struct question *question)
             question->cut_short = part->walk == WALK_CUT;
             return false;
         }
+        if (binds(question, part))
+            reach_narrow(question, *shelf);
     }
     return true;
 }
@@ -197,6 +175,7 @@ bool round_offer(struct question *question, size_t budget)
         part->offered.count = 0;
         part->walk = WALK_NONE;
     }
+    reach_start(question);
     if (!offer_named(question))
         return false;
     FOR_EACH (shelf, &pool->shelves)
