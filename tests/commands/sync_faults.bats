@@ -114,7 +114,7 @@ faulted() {
   grep -q 'INJECTED\|killed by' "$WORK/trace"
 }
 
-# sweep CALLS FAULT: injects it at each such call in turn.
+# sweep CALLS FAULT [COMPLAINT]: injects it at each such call in turn.
 sweep() {
   local number status before
   for ((number = 1; ; number += STRIDE)); do
@@ -122,7 +122,12 @@ sweep() {
     their_environment
     before=$(state .venv | sed 's/\.venv//')
     faulted "$1" "$2" "$number" || break
-    [[ $2 != error=* ]] || ((status == 0)) || grep -q "No space left" "$WORK/said" || fail "$(<"$WORK/said")"
+    echo "after $2 at $1 number $number, with status $status"
+    if ((status == 0)); then
+      equal "$(shows torch.__version__) $(shows rich.__version__)" "2.1.2 13.0"
+    elif [[ ${3-} ]]; then
+      grep -qE "$3" "$WORK/said" || fail "$(<"$WORK/said")"
+    fi
     equal "$(state "$(dirname .venv*/notes)" | sed 's/\.venv\(\.old\)\?//')" "$before"
     is_finished
   done
@@ -136,7 +141,14 @@ sweep() {
 
 @test "with a full disk at each flush, it says so, and a second run finishes" {
   requires torch==2.1.2 rich
-  sweep fsync error=ENOSPC
+  sweep fsync error=ENOSPC "No space left"
+}
+
+@test "with an I/O error at each write or rename, it says so, and a second run finishes" {
+  [[ $THOROUGH ]] || skip "it runs with --real"
+  requires torch==2.1.2 rich
+  sweep rename,renameat,renameat2 error=EIO "Input/output error"
+  sweep write error=EIO "Input/output error|cannot write"
 }
 
 @test "killed at each rename of a change to its own environment, a second run finishes that change" {
