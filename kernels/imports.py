@@ -36,11 +36,13 @@ def main() -> None:
             module = module_of(record, name) if name in wanted else None
             try:
                 if module:
+                    print("\ncudaenv-importing: " + module, flush=True)
                     importlib.import_module(module)
             except (Exception, SystemExit) as error:
                 text = " ".join(str(error).split())[:300]
                 line = "\ncudaenv-failed: `import {}` fails with {}: {}".format(module, type(error).__name__, text)
                 print(line.encode("ascii", "replace").decode(), flush=True)
+    print("\ncudaenv-done", flush=True)
     os._exit(0)
 
 

@@ -162,6 +162,21 @@ static struct error *finish(struct run *run, struct sync_plan *plan)
     return error;
 }
 
+static void print_current(const struct cli *cli, const json_t *answer)
+{
+    const json_t *stored = json_object_get(answer, "notes");
+    struct notes failures = {0};
+    for (size_t i = 0; i < json_array_size(stored); i++) {
+        const json_t *note = json_array_get(stored, i);
+        if (str_eq(json_get_text(note, "code"), "import-fails") && json_get_text(note, "message"))
+            notes_add(cli->arena, &failures, "import-fails", "%s", json_get_text(note, "message"));
+    }
+    print("Up to date%s: %s\n",
+          failures.count ? ", but not all of it imported at the last try" : "",
+          shown_python(cli->arena, cli));
+    print_notes(cli, &failures);
+}
+
 /* Importing a framework takes seconds, so the proof is repeated only on request. */
 static struct error *report_current(struct run *run)
 {
@@ -171,7 +186,7 @@ static struct error *report_current(struct run *run)
     struct stage unproven = {"python", OUTCOME_SKIPPED, "nothing has changed since the last proof"};
     struct verification proof = {.stages = {&unproven, 1, 1}};
     if (!cli->json)
-        print("Up to date: %s\n", shown_python(cli->arena, cli));
+        print_current(cli, answer);
     if (cli_flag(cli, "--dry-run")) {
         if (cli->json)
             print_json(cli, answer);

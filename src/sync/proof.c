@@ -200,16 +200,23 @@ void proof_import(const struct context *ctx, const char *interpreter, const stru
                                 embedded_find("imports.py")->start, .timeout_s = IMPORTS_TIMEOUT_S};
     strlist_extend(arena, &spec.argv, names);
     struct process_result result;
-    if (!names->count || process_run(arena, &spec, &result))
+    if (!names->count)
         return;
-    struct strlist lines = str_split(arena, result.out, "\n");
-    FOR_EACH (line, &lines)
+    const struct error *error = process_run(arena, &spec, &result);
+    struct strlist lines = str_split(arena, error ? NULL : result.out, "\n");
+    const char *last = "the project's requirements";
+    FOR_EACH (line, &lines) {
         if (str_starts(*line, "cudaenv-failed: "))
             notes_add(arena, notes, "import-fails", "%s", str_after(*line, ": "));
-    if (result.end == PROCESS_KILLED)
-        notes_add(arena, notes, "import-fails",
-                  "Python %s while it imported the project's requirements",
-                  process_ending(arena, &result));
+        if (str_starts(*line, "cudaenv-importing: "))
+            last = str_after(*line, ": ");
+    }
+    /* A library may hang, crash, or end the process with any status. */
+    if (error)
+        notes_add(arena, notes, "import-fails", "%s", error_text(arena, error));
+    else if (!strlist_has(&lines, "cudaenv-done"))
+        notes_add(arena, notes, "import-fails", "Python %s while it imported %s",
+                  process_ending(arena, &result), last);
 }
 
 struct error *proof_error(struct arena *arena, const struct verification *proof, bool must_pass)

@@ -269,6 +269,19 @@ load ../sync/helpers
   exits 0 cudaenv sync --yes
   says "import cv9\` fails with ZeroDivisionError" "[import-fails]" "not all of it imports"
   never_says Ready
+  exits 0 cudaenv sync
+  says "not all of it imported" "import cv9\` fails with ZeroDivisionError"
+}
+
+@test "an import that ends Python is never taken for one that worked" {
+  publish 'simple lab-cv 1.0 code=__import__("os")._exit(1)' 'simple lab-cv 2.0 code=__import__("os")._exit(0)'
+  local version
+  for version in 1.0 2.0; do
+    requires torch==2.1.2 "lab-cv==$version"
+    exits 0 cudaenv sync --yes
+    says "while it imported lab_cv [import-fails]"
+    never_says Ready
+  done
 }
 
 @test "a release with no wheel for this Python gives way to one that has" {
