@@ -1,6 +1,7 @@
 #include "base/interrupt.h"
 #include "base/path.h"
 #include "base/quote.h"
+#include "base/scratch.h"
 #include "cli/answer.h"
 #include "cli/consent.h"
 #include "cli/install.h"
@@ -9,7 +10,6 @@
 #include "cli/request.h"
 #include "cli/sync_plan.h"
 #include "cli/sync_request.h"
-#include "install/scratch.h"
 #include "store/managed.h"
 #include "sync/proof.h"
 

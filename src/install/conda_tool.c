@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "base/interrupt.h"
 #include "base/path.h"
-#include "install/scratch.h"
+#include "base/scratch.h"
 #include "install/source.h"
 #include "model/conda_file.h"
 

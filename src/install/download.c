@@ -5,7 +5,7 @@
 #include "base/interrupt.h"
 #include "base/path.h"
 #include "base/process.h"
-#include "install/scratch.h"
+#include "base/scratch.h"
 
 #include <arpa/inet.h>
 #include <errno.h>

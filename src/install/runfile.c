@@ -3,7 +3,7 @@
 #include "base/env.h"
 #include "base/file.h"
 #include "base/path.h"
-#include "install/scratch.h"
+#include "base/scratch.h"
 #include "install/source.h"
 #include "store/managed.h"
 

@@ -7,6 +7,7 @@
 #include "base/hex.h"
 #include "base/path.h"
 #include "base/process.h"
+#include "base/scratch.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -93,15 +94,10 @@ static struct error *compile_in(struct kernel_build *build, const char *work, st
 static struct error *compile_with_nvcc(struct kernel_build *build, struct target target,
                                        struct buf *bytes)
 {
-    struct arena *arena = build->ctx->arena;
     /* Not in our home, whose name may hold characters that nvcc cannot pass on. */
-    const char *temporary = env_value(build->env, "TMPDIR");
-    char *work = str_format(arena, "%s/cudaenv-XXXXXX", temporary ? temporary : "/tmp");
-    if (!mkdtemp(work))
-        return error_errno(arena, "cannot make a folder like %s", work);
-    struct error *error = compile_in(build, work, target, bytes);
-    error_ignore(tree_remove(arena, work));
-    return error;
+    AUTO_REMOVE struct scratch work = {0};
+    TRY(scratch_make(build->ctx, &work));
+    return compile_in(build, work.path, target, bytes);
 }
 
 static struct error *compile_with_nvrtc(const struct kernel_build *build, struct target target,

@@ -26,6 +26,11 @@ fails_with() {
   equal "$(env)" "$before"
 }
 
+@test "a TMPDIR that is gone is no fault of the stack's" {
+  TMPDIR=$WORK/of-an-old-job exits 0 cudaenv use 12.4 --require-gpu --json
+  stages "passed passed passed passed"
+}
+
 @test "it passes when the kernels match the CPU on every GPU" {
   STANDIN_GPUS="75 90" exits 0 cudaenv use 12.4 --require-gpu --json
   stages "passed passed passed passed"

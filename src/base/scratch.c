@@ -1,4 +1,4 @@
-#include "install/scratch.h"
+#include "base/scratch.h"
 
 #include "base/env.h"
 #include "base/file.h"
