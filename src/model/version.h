@@ -5,7 +5,7 @@
 
 /* Whether `text` is only numbers and dots, such as "12.4.1". */
 bool version_valid(const char *text);
-/* The version that `text` starts with, or NULL. Accepts NULL. */
+/* The version that `text` starts with, or NULL, as for a number of ten digits. Accepts NULL. */
 const char *version_prefix(struct arena *arena, const char *text);
 size_t version_length(const char *version);
 /* The component at `index`; a missing one is 0. */

@@ -147,7 +147,7 @@ static bool only_cuda_has(struct arena *arena, struct catalog *catalog,
                           const struct package *package, const char *word)
 {
     const char *version = version_prefix(arena, word);
-    return package != PACKAGE_CUDA && catalog_first_cuda(catalog, version) &&
+    return version && package != PACKAGE_CUDA && catalog_first_cuda(catalog, version) &&
            !has_release(catalog, package, version);
 }
 

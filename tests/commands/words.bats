@@ -91,6 +91,8 @@ means() {
   means 'cuda=11.8 gcc' gcc 11.8
   means 'cuda=12 cudnn' cudnn 12
   means 'torch=2.4 cuda=12.1' torch=2.4 12.1
+  exits 2 cudaenv solve cudnn 12345678901
+  says cudnn=12345678901
 }
 
 @test "the spellings of other tools are understood" {
