@@ -59,6 +59,19 @@ first_steps_worked() {
   never_says 'calling init'
 }
 
+SYNC_STEPS='mkdir my-project && echo torch==2.1.2 >my-project/requirements.txt
+  cd my-project && cudaenv sync --yes
+  env -i .venv/bin/python -c "import torch; print(\"imported\", torch.__version__)"'
+
+sync_steps_worked() {
+  says "computed a product and a convolution on the CPU" "Ready: .venv/bin/python" "imported 2.1.2"
+}
+
+start_project_index() {
+  start_index
+  publish 'simple torch 2.1.2 cuda=12.1' 'simple numpy 1.26.4' 'simple setuptools 80.0'
+}
+
 # Makes $OUTSIDE, a folder that another user can enter, with their home, the toolkits, uv and an index.
 make_user() {
   OUTSIDE=$(mktemp -d)
@@ -68,8 +81,7 @@ make_user() {
   cp "$(real_uv)/bin/uv" "$OUTSIDE/tools"
   chmod a+rx "$OUTSIDE" "$OUTSIDE"/{site,tools,root}
   give_to_user "$OUTSIDE/home"
-  start_index
-  publish 'simple torch 2.1.2 cuda=12.1' 'simple numpy 1.26.4' 'simple setuptools 80.0'
+  start_project_index
 }
 
 NOBODY=65534
@@ -92,11 +104,8 @@ user_solves_switches_and_syncs() {
   rm -rf "$OUTSIDE"/home/{.local/share/cudaenv,.cache,my-project,loader.*}
   CUDAENV_MIRROR=http://127.0.0.1:9 exits 0 as_user "$path; $FIRST_STEPS" "$OUTSIDE/site"
   first_steps_worked
-  exits 0 as_user "$path"'
-    mkdir my-project && echo torch==2.1.2 >my-project/requirements.txt
-    cd my-project && cudaenv sync --yes
-    env -i .venv/bin/python -c "import torch; print(\"imported\", torch.__version__)"'
-  says "computed a product and a convolution on the CPU" "Ready: .venv/bin/python" "imported 2.1.2"
+  exits 0 as_user "$path; $SYNC_STEPS"
+  sync_steps_worked
 }
 
 check_installation() {
@@ -163,7 +172,7 @@ teardown() {
   json '[.verify.stages[].result]' '["passed","passed","skipped"]'
 }
 
-@test "apt installs the .deb and all that it needs in a minimal Debian" {
+@test "apt installs the .deb in a minimal Debian, where a user solves, switches and syncs" {
   minimal_debian
   type file >/dev/null || skip "needs file"
   cp "$(package deb)" debian/cudaenv.deb
@@ -172,6 +181,12 @@ teardown() {
   exits 0 in_root debian 1000 bash -ec "$FIRST_STEPS" - /site
   first_steps_worked
   check_installation debian/usr
+
+  exits 0 in_root debian 0 apt-get install -y --no-install-recommends python3
+  cp "$(real_uv)/bin/uv" debian/usr/local/bin
+  start_project_index
+  UV_DEFAULT_INDEX=$CUDAENV_MIRROR/simple UV_PYTHON_DOWNLOADS=never exits 0 in_root debian 1000 bash -ec "cd; $SYNC_STEPS"
+  sync_steps_worked
 }
 
 # One test for both ways, since they share the build.
