@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # doctor's findings, on stand-in toolkits, frameworks and drivers.
-# shellcheck disable=SC2030,SC2031,SC2153 # Each test keeps its variables to itself; `torch` sets $SITE.
+# shellcheck disable=SC2030,SC2031,SC2153,SC2154 # Each test keeps its variables to itself; helpers set $SITE and $stdout.
 
 load ../helpers
 load ../doctor/helpers
@@ -186,7 +186,7 @@ END
     echo 'cflags = -DTORCH_EXTENSION_NAME=ops' >"$folder/build.ninja"
     TORCH_EXTENSIONS_DIR=$WORK/app exits 1 cudaenv doctor env --json
     exits 0 sh -ec "$(jq -r '.findings[0].commands[0]' <<<"$stdout")"
-    equal "$(ls "$folder" | xargs)" "build.ninja main.cpp ops.cu"
+    equal "$(cd "$folder" && echo *)" "build.ninja main.cpp ops.cu"
   done
 }
 
