@@ -183,7 +183,7 @@ teardown() {
   check_installation debian/usr
 
   exits 0 in_root debian 0 apt-get install -y --no-install-recommends python3
-  cp "$(real_uv)/bin/uv" debian/usr/local/bin
+  cp "$(real_uv)/bin/uv" debian/usr/bin
   start_project_index
   UV_DEFAULT_INDEX=$CUDAENV_MIRROR/simple UV_PYTHON_DOWNLOADS=never exits 0 in_root debian 1000 bash -ec "cd; $SYNC_STEPS"
   sync_steps_worked
