@@ -12,6 +12,8 @@ setup() {
   standin_toolkit first 12.4.1
   standin_toolkit second 13.0.2
   standin_no_gpu
+  # A killed run leaves its scratch behind.
+  export TMPDIR=$WORK
   # LeakSanitizer cannot run under strace.
   export PATH=$WORK/bin:$PATH ASAN_OPTIONS=detect_leaks=0
   cudaenv adopt first >/dev/null
