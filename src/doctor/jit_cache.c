@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { RECIPE_START_BYTES = 4096 };
+enum { MOST_RECIPE_BYTES = 256 * 1024 };
 
 static bool holds_only_products(struct arena *arena, const char *dir)
 {
@@ -34,12 +34,27 @@ static bool is_alone_in_own_folder(struct arena *arena, const char *path)
            holds_only_products(arena, path_parent(arena, path));
 }
 
+static const char *recipe_beside(struct arena *arena, const char *path)
+{
+    return file_head(arena, path_join(arena, path_parent(arena, path), "build.ninja"),
+                     MOST_RECIPE_BYTES);
+}
+
 static bool has_torch_recipe(struct arena *arena, const char *path)
 {
-    const char *name = path_name(path);
-    const char *recipe = file_head(arena, path_join(arena, path_parent(arena, path), "build.ninja"),
-                                   RECIPE_START_BYTES);
-    return str_eq(strchr(name, '.'), ".so") && str_after(recipe, "-DTORCH_EXTENSION_NAME=");
+    return str_eq(strchr(path_name(path), '.'), ".so") &&
+           str_after(recipe_beside(arena, path), "-DTORCH_EXTENSION_NAME=");
+}
+
+/* Any other object file is the user's, and may have no source. */
+static void add_compiled_objects(struct arena *arena, const char *path, struct strlist *files)
+{
+    const char *dir = path_parent(arena, path), *recipe = recipe_beside(arena, path);
+    struct strlist objects = dir_names(arena, dir, "*.o");
+    FOR_EACH (object, &objects)
+        if (str_after(recipe,
+                      str_format(arena, "\nbuild %s:", str_replace(arena, *object, " ", "$ "))))
+            strlist_push(arena, files, path_join(arena, dir, *object));
 }
 
 bool in_jit_cache(struct doctor *doctor, const char *path)
@@ -61,7 +76,7 @@ struct cure fix_cached(struct doctor *doctor, const char *path)
     struct strlist words = strlist_of(arena, "rm", "-r", dir, NULL);
     if (!is_alone_in_own_folder(arena, path)) {
         words = strlist_of(arena, "rm", "-f", path, NULL);
-        dir_glob_each(arena, dir, "*.o", &words);
+        add_compiled_objects(arena, path, &words);
     }
     return cure_for(arena, "delete the cached build, and torch will compile it again",
                     cure_of_lines(arena, strlist_of(arena, sh_join(arena, &words), NULL)));

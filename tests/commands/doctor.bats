@@ -182,11 +182,12 @@ END
   local folder
   for folder in app/ops app/ops/0123abcd-a100; do
     extension "$folder/ops.so" old/libcudart.so.10.0
-    touch "$folder"/{ops.cu,main.cpp,ops.cuda.o,main.o}
-    echo 'cflags = -DTORCH_EXTENSION_NAME=ops' >"$folder/build.ninja"
+    touch "$folder"/{ops.cu,main.cpp,ops.cuda.o,main.o,'my op.o',prebuilt.o}
+    printf '%s\n' 'cflags = -DTORCH_EXTENSION_NAME=ops' 'ldflags = -shared prebuilt.o' \
+      'build main.o: compile main.cpp' 'build ops.cuda.o: cuda_compile ops.cu' "build my\$ op.o: compile x.c" >"$folder/build.ninja"
     TORCH_EXTENSIONS_DIR=$WORK/app exits 1 cudaenv doctor env --json
     exits 0 sh -ec "$(jq -r '.findings[0].commands[0]' <<<"$stdout")"
-    equal "$(cd "$folder" && echo *)" "build.ninja main.cpp ops.cu"
+    equal "$(cd "$folder" && echo *)" "build.ninja main.cpp ops.cu prebuilt.o"
   done
 }
 
